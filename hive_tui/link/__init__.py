@@ -1,0 +1,1 @@
+"""The way to the hub. Standard library and relative imports only, so the folder also runs alone."""
