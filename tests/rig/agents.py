@@ -1,0 +1,62 @@
+"""Real agent programs for tests: installed from npm at a pinned version, and cut off from the network."""
+
+import functools
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.rig.installs import OUTER_ENVIRONMENT, installed
+
+UNSHARE_FLAGS = (["--net"], ["--net", "--map-current-user", "--keep-caps"])
+
+
+def outer_program(name):
+    return shutil.which(name, path=OUTER_ENVIRONMENT.get("PATH"))
+
+
+def npm_program(package, version, program):
+    """The path of a program from the tests' own install of an npm package. Skips where there is no npm."""
+    if not (npm := outer_program("npm")):
+        pytest.skip(f"npm is needed to install {package}")
+
+    def install(folder):
+        command = [npm, "install", "--prefix", folder, "--no-audit", "--no-fund", f"{package}@{version}"]
+        done = subprocess.run(command, env=OUTER_ENVIRONMENT, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr
+
+    folder = installed(f"{package.lstrip('@').replace('/', '-')}-{version}", install)
+    return folder / "node_modules" / ".bin" / program
+
+
+@functools.cache
+def unshare():
+    """The start of a command that enters a new network namespace; empty where the machine allows none."""
+    if program := outer_program("unshare"):
+        for flags in UNSHARE_FLAGS:
+            if subprocess.run([program, *flags, "true"], capture_output=True, check=False).returncode == 0:
+                return [program, *flags]
+    return []
+
+
+def put_on_path(folder, name, argv, model, environment):
+    """Write `folder/name`, which runs `argv` with these variables added, and can reach only the model."""
+    if unshare():
+        offline = [
+            sys.executable,
+            "-I",
+            "-S",
+            Path(__file__).with_name("offline.py"),
+            model.port,
+            model.socket,
+        ]
+        argv = [*unshare(), *offline, *argv]
+    exports = "".join(f"export {key}={shlex.quote(str(value))}\n" for key, value in environment.items())
+    folder.mkdir(parents=True, exist_ok=True)
+    wrapper = folder / name
+    wrapper.write_text(f'#!/bin/sh\n{exports}exec {shlex.join(map(str, argv))} "$@"\n')
+    wrapper.chmod(0o755)
+    return wrapper
