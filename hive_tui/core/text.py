@@ -19,3 +19,11 @@ def one_line(text: str, width: int = 120) -> str:
     window = width * 8
     line = " ".join(plain(text[:window]).split())
     return line if len(line) <= width and len(text) <= window else line[: width - 1] + "…"
+
+
+_UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069]")
+
+
+def visible(text: str) -> str:
+    """For a text that the human approves: what could hide or reorder a part is spelled out, not dropped."""
+    return _UNSEEN.sub(lambda found: found[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))

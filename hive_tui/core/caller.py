@@ -1,0 +1,39 @@
+"""Who is calling, and for which project."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+Role = Literal["human", "coordinator", "ling"]
+LOCAL = "local"
+
+
+@dataclass(frozen=True)
+class Project:
+    id: str
+    name: str
+    root: str
+
+
+@dataclass(frozen=True)
+class Caller:
+    role: Role
+    id: str
+    """A ling's id, or else the role."""
+    name: str
+    project: Project
+    directory: Path
+    host: str = LOCAL
+    tools: frozenset[str] | None = None
+    """A ling's tool list. The other roles have every tool."""
+    environment: Mapping[str, str] | None = field(default=None, repr=False)
+    """That of the human's or coordinator's client."""
+
+    @property
+    def is_human(self) -> bool:
+        return self.role == "human"
+
+    @property
+    def is_ling(self) -> bool:
+        return self.role == "ling"

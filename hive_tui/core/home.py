@@ -1,0 +1,62 @@
+"""Finding this user's hive, and a client for it."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from hive_tui import __version__
+from hive_tui.link.errors import HiveError
+from hive_tui.link.place import Place
+
+if TYPE_CHECKING:
+    from hive_tui.link.client import Client
+    from hive_tui.link.line import Line
+    from hive_tui.link.starter import Install
+
+
+class Home(Place):
+    """`config` holds config.toml and the user's presets/, seeds/ and themes/. `data` holds the rest."""
+
+    def __init__(self, data: Path, config: Path | None = None) -> None:
+        super().__init__(data)
+        self.config = config or data
+        self.config_file = self.config / "config.toml"
+        self.store_file = data / "hive.db"
+
+    @classmethod
+    def find(cls) -> Self:
+        if given := os.environ.get("HIVE_HOME"):
+            return cls(Path(given).expanduser().resolve())
+        import platformdirs
+
+        data = os.environ.get("HIVE_LING_HOME") or platformdirs.user_data_dir("hive")
+        return cls(Path(data).resolve(), platformdirs.user_config_path("hive"))
+
+    def ling_token(self) -> str | None:
+        """In a ling's pane, its token. A ling may run a second hive, to which that token means nothing."""
+        ours = os.environ.get("HIVE_LING_HOME", str(self.data)) == str(self.data)
+        return os.environ.get("HIVE_TOKEN") or None if ours else None
+
+    def install(self) -> "Install":
+        from hive_tui.link.starter import Install
+
+        basics = {name: os.environ[name] for name in ("HOME", "PATH", "LANG") if name in os.environ}
+        return Install(sys.executable, __version__, str(self.config), basics)
+
+    def line(self, role: str = "human", directory: Path | None = None) -> "Line":
+        """Speaks as `role`, or in a ling's pane as that ling."""
+        from hive_tui.link.line import Line
+
+        if token := self.ling_token():
+            return Line(self, token)
+        try:
+            directory = directory or Path.cwd()
+        except FileNotFoundError:
+            raise HiveError("The current directory no longer exists; change to one that does.") from None
+        return Line(self, None, role, str(directory), self.install())
+
+    def client(self, directory: Path | None = None) -> "Client":
+        from hive_tui.link.client import Client
+
+        return Client(self.line(directory=directory))

@@ -1,0 +1,43 @@
+"""The types that commands' parameters are made of."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+TEXT_LIMIT = 1024 * 1024
+DAY_MS = 86_400_000
+
+HUMAN_ONLY = object()
+"""In `Annotated`, hides a parameter from the other roles and refuses it from them."""
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > TEXT_LIMIT or len(text.encode()) > TEXT_LIMIT:
+        raise ValueError("may be 1 MiB at most; put the text in a file and send its path")
+    return text
+
+
+def _said(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty; put some text in it")
+    return text
+
+
+def _listed(value: object) -> object:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+Prose = Annotated[str, AfterValidator(_within_limit)]
+Said = Annotated[Prose, AfterValidator(_said)]
+Strings = Annotated[list[str], BeforeValidator(_listed)]
+"""A list, or one string with commas."""
+Milliseconds = Annotated[int, Field(ge=0, le=DAY_MS)]
+ANY_CASE = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+
+class Params(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, coerce_numbers_to_str=True)
+
+    directory: str | None = Field(
+        None, description="Act on the project of this directory. A ling stays in its own."
+    )

@@ -1,0 +1,80 @@
+"""How the console and the command line call the hub."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from http.client import HTTPResponse
+
+from .line import Abandoned, Errand, Line
+from .wire import BROKEN, Json, decode, encode
+
+
+class Client:
+    """Blocking, and safe to share between threads. A refusal is a `HiveError`."""
+
+    def __init__(self, line: Line) -> None:
+        self.line = line
+        self._errands: set[Errand] = set()
+        self._closed = False
+
+    def hello(self) -> Json:
+        """The hub, the caller's project, the newest event's id as `cursor`, and any `config_error`."""
+        return self.line.send("/hello", self.line.greet(), decode)
+
+    def greeting(self) -> Json:
+        """As `hello`, but what the hub said on connecting will do."""
+        return self.line.introduction() or self.hello()
+
+    def call(self, tool: str, command: str | None = None, params: Json | None = None) -> Json:
+        arguments = {**(params or {}), **({"command": command} if command else {})}
+        errand = self._errand()
+        try:
+            return self.line.send("/call", encode({"tool": tool, "arguments": arguments}), decode, errand)
+        finally:
+            self._errands.discard(errand)
+
+    def stop_hub(self, kill: bool = False) -> Json:
+        return self.line.send("/stop", encode({"kill": kill}), decode)
+
+    def events(self, after: int, on_link: Callable[[bool], object] = lambda up: None) -> Iterator[Json]:
+        """Every later event, once and in order, through restarts of the hub, until `close`.
+
+        `on_link` hears when the hub is reached and when it is lost.
+        """
+        errand = self._errand()
+        try:
+            while True:
+                connection, stream = self.line.open("/events", encode({"after": after}), errand)
+                with closing(connection), suppress(*BROKEN):
+                    on_link(True)
+                    for event in _rows(stream):
+                        after = event["id"]
+                        yield event
+                if not errand.abandoned:
+                    on_link(False)
+        except Abandoned:
+            return
+        finally:
+            self._errands.discard(errand)
+
+    def close(self) -> None:
+        """Ends `events`, and makes calls that are still waiting raise `Abandoned`."""
+        self._closed = True
+        for errand in list(self._errands):
+            errand.abandon()
+        self.line.close()
+
+    def _errand(self) -> Errand:
+        errand = Errand()
+        self._errands.add(errand)
+        if self._closed:
+            errand.abandon()
+        return errand
+
+
+def _rows(stream: HTTPResponse) -> Iterator[Json]:
+    for row in stream:
+        if row.endswith(b"\n"):
+            yield json.loads(row)

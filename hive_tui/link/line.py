@@ -1,0 +1,185 @@
+"""A line to the hub that outlasts it: connections are kept, and a hub that is absent is started."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import socket
+import time
+import uuid
+from collections.abc import Callable
+from http.client import HTTPResponse
+from typing import TypeVar
+
+from .errors import HiveError
+from .place import Place
+from .starter import Install, release, start_hub
+from .wire import BROKEN, Connection, Json, decode, encode
+
+T = TypeVar("T")
+GREETING_SECONDS = 30
+SPARE_CONNECTIONS = 4
+
+
+class HubDown(HiveError):
+    """`hive down` ran after this client was opened."""
+
+
+class Abandoned(Exception):
+    """The caller no longer wants the reply."""
+
+
+class Errand:
+    """One request, under one idempotency key however often it is sent. Another thread may abandon it."""
+
+    def __init__(self, key: str | None = None) -> None:
+        self.key = key or uuid.uuid4().hex
+        self.abandoned = False
+        self.socket: socket.socket | None = None
+
+    def abandon(self) -> None:
+        self.abandoned = True
+        if held := self.socket:
+            with contextlib.suppress(OSError):
+                held.shutdown(socket.SHUT_RDWR)
+
+
+class Line:
+    """Safe to share between threads. Without a ling's `token` it speaks as `role`, from `directory`."""
+
+    def __init__(
+        self,
+        place: Place,
+        token: str | None = None,
+        role: str = "human",
+        directory: str = "/",
+        install: Install | None = None,
+    ) -> None:
+        self.place = place
+        self.directory = directory
+        self._greeting: Json = {}
+        self._ling_token = token
+        self._role = role
+        self._install = install
+        self._spare: list[Connection] = []
+        self._last_down = self._down_mark()
+
+    def send(
+        self,
+        path: str,
+        body: bytes,
+        read: Callable[[HTTPResponse], T],
+        errand: Errand | None = None,
+        headers: dict[str, str] | None = None,
+    ) -> T:
+        """Sends until a hub has answered and `read` has taken the whole reply."""
+        errand = errand or Errand()
+
+        def take(connection: Connection, reply: HTTPResponse) -> tuple[T, bool]:
+            result = read(reply)
+            errand.socket = None
+            if reply.isclosed() and not errand.abandoned and len(self._spare) < SPARE_CONNECTIONS:
+                self._spare.append(connection)
+            else:
+                connection.close()
+            return result, reply.getheader("Hive-Receipt") is not None
+
+        result, receipt_wanted = self._insist(path, body, errand, headers or {}, take)
+        if receipt_wanted:
+            self.send("/receipt", encode({"key": errand.key}), decode)
+        return result
+
+    def open(self, path: str, body: bytes, errand: Errand) -> tuple[Connection, HTTPResponse]:
+        """A reply that never ends. The caller closes the connection."""
+
+        def take(connection: Connection, reply: HTTPResponse) -> tuple[Connection, HTTPResponse]:
+            if reply.status != 200:
+                decode(reply)
+            return connection, reply
+
+        return self._insist(path, body, errand, {}, take)
+
+    def introduction(self) -> Json:
+        """What the hub said on connecting. Empty for a ling, or if that failed for now."""
+        with contextlib.suppress(*BROKEN):
+            self._spare.append(self._connection())
+        return self._greeting
+
+    def greet(self) -> bytes:
+        return encode({"directory": self.directory, "environment": dict(os.environ)})
+
+    def close(self) -> None:
+        with contextlib.suppress(IndexError):
+            while True:
+                self._spare.pop().close()
+
+    def _insist(
+        self,
+        path: str,
+        body: bytes,
+        errand: Errand,
+        headers: dict[str, str],
+        take: Callable[[Connection, HTTPResponse], T],
+    ) -> T:
+        headers = {"Idempotency-Key": errand.key, **headers}
+        pause = 0.0
+        while not errand.abandoned:
+            with contextlib.suppress(*BROKEN), contextlib.ExitStack() as on_failure:
+                connection = on_failure.enter_context(contextlib.closing(self._connection()))
+                errand.socket = connection.sock
+                if errand.abandoned:
+                    break
+                result = take(connection, connection.post(path, body, self._token(), headers))
+                on_failure.pop_all()
+                return result
+            time.sleep(pause)
+            pause = min(pause + 0.05, 0.5)
+        raise Abandoned
+
+    def _connection(self) -> Connection:
+        with contextlib.suppress(IndexError):
+            return self._spare.pop()
+        try:
+            connection = Connection(self.place, GREETING_SECONDS)
+        except OSError:
+            if self._down_mark() != self._last_down:
+                raise HubDown("hive was shut down with `hive down`; run `hive` to start it again.") from None
+            start_hub(self.place, self._install)
+            connection = Connection(self.place, GREETING_SECONDS)
+        try:
+            if self._ling_token is None:
+                self._introduce(connection)
+            connection.sock.settimeout(None)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _introduce(self, connection: Connection) -> None:
+        mark = self._down_mark()
+        try:
+            self._greeting = hub = decode(connection.post("/hello", self.greet(), self._token(), {}))
+        except socket.timeout:  # noqa: UP041 - another host's Python may be 3.9
+            raise HiveError(
+                f"The hub has not answered for {GREETING_SECONDS} s; end it (its pid is in "
+                f"{self.place.data / 'hub.lock'}) and try again, which loses nothing."
+            ) from None
+        self._last_down = mark
+        outdated = self._install and release(self._install.version) > release(hub["version"])
+        if outdated and self._role == "human" and not hub["in_process"]:
+            decode(connection.post("/stop", encode({"replace": True}), self._token(), {}))
+            raise ConnectionResetError
+
+    def _token(self) -> str:
+        try:
+            return self._ling_token or self.place.token_file(self._role).read_text(encoding="ascii")
+        except OSError as error:
+            raise HiveError(
+                f"hive cannot read {error.filename} ({error.strerror}); check HIVE_HOME."
+            ) from error
+
+    def _down_mark(self) -> bytes:
+        try:
+            return self.place.down_file.read_bytes()
+        except OSError:
+            return b""

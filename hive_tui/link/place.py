@@ -1,0 +1,66 @@
+"""Where one hive keeps its files and sockets."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import stat
+import tempfile
+from pathlib import Path
+
+from .errors import HiveError
+
+# What makes a process a ling. The hub and new lings never inherit these.
+LING_VARIABLES = ("HIVE_TOKEN", "HIVE_LING", "HIVE_LING_HOME", "CLAUDE_SWARM_SLAVE_ID")
+
+
+class Place:
+    def __init__(self, data: Path, runtime: Path | None = None) -> None:
+        self.data = data
+        # A socket's path holds about 100 bytes. Not TMPDIR, since clients would disagree on it.
+        digest = hashlib.sha256(os.fsencode(data)).hexdigest()[:12]
+        self.runtime = runtime or Path(f"/tmp/hive-{os.getuid()}-{digest}")
+        self.socket = self.runtime / "hub.sock"
+        self.tmux_socket = self.runtime / "tmux.sock"
+        self.bin = data / "bin"
+        self.logs = data / "logs"
+        self.spool = data / "spool"
+        self.install_file = data / "install.json"
+        self.down_file = data / "down"
+
+    def token_file(self, role: str) -> Path:
+        return self.data / f"{role}.token"
+
+    def ling_folder(self, ling_id: str) -> Path:
+        return self.data / "lings" / ling_id
+
+    def prepare(self) -> None:
+        try:
+            for folder in (self.data, self.runtime, self.bin, self.logs, self.spool):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise HiveError(
+                f"hive cannot make {error.filename} ({error.strerror}); set HIVE_HOME to a folder you can write."
+            ) from error
+        self.check_runtime()
+
+    def check_runtime(self) -> None:
+        """Anyone can make a folder in /tmp first, and would then be sent our token."""
+        found = self.runtime.lstat()
+        if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o077:
+            raise HiveError(f"{self.runtime} is not a private folder of yours; remove it and try again.")
+
+
+def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
+    """Readers see the old content or the new, never a part."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            os.fchmod(handle, mode)
+            file.write(content)
+        Path(draft).replace(path)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            Path(draft).unlink()
+        raise

@@ -1,0 +1,31 @@
+"""The link's programs: `python -I -S run.py launch FILE`, or `... bridge|hook DATA RUNTIME [FLAG]...`."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from pathlib import Path
+from types import ModuleType
+
+
+def _module(name: str) -> ModuleType:
+    folder = Path(__file__).parent
+    sys.path.append(str(folder.parent))
+    return importlib.import_module(f"{folder.name}.{name}")
+
+
+def main(program: str, *arguments: str) -> None:
+    if program == "launch":
+        _module("launcher").run(Path(arguments[0]))
+        return
+    place = _module("place").Place(Path(arguments[0]), Path(arguments[1]))
+    if program == "hook":
+        _module("hook").run(place, wait="--wait" in arguments[2:])
+    else:
+        # With no token it must still not speak as the human.
+        _module("bridge").Bridge(_module("line").Line(place, os.environ.get("HIVE_TOKEN") or "none")).run()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
