@@ -1,0 +1,38 @@
+"""Config for a process that runs for days: an edit takes effect at the next use."""
+
+import contextlib
+from pathlib import Path
+
+from hive_tui.config.files import PROJECT_FILE, Config, S, load
+from hive_tui.core.caller import Project
+from hive_tui.link.errors import HiveError
+
+
+class LiveConfig:
+    def __init__(self, user_file: Path) -> None:
+        self._user_file = user_file
+        self._loaded: dict[Path | None, tuple[object, Config]] = {}
+
+    def get(self, section: type[S], project: Project | None = None) -> S:
+        """While a file is broken the last good settings hold, so that a typo never stops running lings."""
+        with contextlib.suppress(HiveError):
+            return self.check(project).get(section)
+        if last_good := self._loaded.get(Path(project.root) if project else None):
+            return last_good[1].get(section)
+        return self.get(section) if project else section()
+
+    def check(self, project: Project | None = None) -> Config:
+        """Raises if a file is broken."""
+        root = Path(project.root) if project else None
+        stamp = _stamp(self._user_file), root and _stamp(root / PROJECT_FILE)
+        if root not in self._loaded or self._loaded[root][0] != stamp:
+            self._loaded[root] = stamp, load(self._user_file, root)
+        return self._loaded[root][1]
+
+
+def _stamp(path: Path) -> bytes | int | None:
+    # The content, since two quick edits can share a size and a time.
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        return error.errno

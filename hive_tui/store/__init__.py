@@ -1,0 +1,1 @@
+"""SQLite: the record, its migrations and the event log."""

@@ -1,0 +1,94 @@
+"""The connection and its transactions. It belongs to the hub's event loop."""
+
+import contextlib
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pydantic_core
+
+from hive_tui.store.schema import migrate
+
+T = TypeVar("T")
+
+# Columns declared `JSON TEXT` and `FLAG INTEGER` are read back as values and booleans.
+sqlite3.register_converter("JSON", json.loads)
+sqlite3.register_converter("FLAG", lambda stored: stored != b"0")
+
+
+class Store:
+    """Table and column names come from our code; users' text only ever goes in as a parameter."""
+
+    def __init__(self, path: Path) -> None:
+        path.touch(mode=0o600)
+        self._db = sqlite3.connect(path, isolation_level=None, detect_types=sqlite3.PARSE_DECLTYPES)
+        self._after_commit: list[Callable[[], object]] = []
+        try:
+            migrate(self._db, path)
+        except BaseException:
+            self._db.close()
+            raise
+        self._db.row_factory = sqlite3.Row
+        self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute("PRAGMA foreign_keys = ON")
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. It nests, and an inner one that fails is undone alone. Never await inside it."""
+        outermost = not self._db.in_transaction
+        queued = len(self._after_commit)
+        self._db.execute("SAVEPOINT step")
+        try:
+            yield
+            self._db.execute("RELEASE step")
+        except BaseException:
+            del self._after_commit[queued:]
+            if outermost:
+                self._db.rollback()
+            elif self._db.in_transaction:  # a full disk has rolled everything back already
+                self._db.execute("ROLLBACK TO step")
+                self._db.execute("RELEASE step")
+            raise
+        if outermost:
+            effects, self._after_commit = self._after_commit, []
+            for effect in effects:
+                effect()
+
+    def after_commit(self, effect: Callable[[], object]) -> None:
+        if self._db.in_transaction:
+            self._after_commit.append(effect)
+        else:
+            effect()
+
+    def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
+        return self._db.execute(sql, [_stored(value) for value in values])
+
+    def value(self, sql: str, *values: Any) -> Any:
+        row = self.run(sql, *values).fetchone()
+        return row[0] if row else None
+
+    def one(self, record: Callable[..., T], sql: str, *values: Any) -> T | None:
+        row = self.run(sql, *values).fetchone()
+        return record(**row) if row else None
+
+    def all(self, record: Callable[..., T], sql: str, *values: Any) -> list[T]:
+        return [record(**row) for row in self.run(sql, *values)]
+
+    def insert(self, table: str, /, **columns: Any) -> int:
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        return self.run(sql, *columns.values()).lastrowid or 0
+
+    def update(self, table: str, row_id: str | int, /, **columns: Any) -> None:
+        assignments = ", ".join(f"{name} = ?" for name in columns)
+        self.run(f"UPDATE {table} SET {assignments} WHERE id = ?", *columns.values(), row_id)
+
+
+def _stored(value: Any) -> Any:
+    if value is None or isinstance(value, (str, int, float, bytes)):
+        return value
+    return pydantic_core.to_json(value, by_alias=True, inf_nan_mode="null").decode()

@@ -1,0 +1,1 @@
+"""Projects, the hosts that they are on, and git."""

@@ -1,0 +1,103 @@
+"""A host is a machine that lings run on. Their files, processes, tmux and git are reached only through it."""
+
+import asyncio
+import os
+import shutil
+import sys
+import termios
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from hive_tui import link
+from hive_tui.core.caller import LOCAL
+from hive_tui.core.problems import choices
+from hive_tui.link.errors import HiveError
+from hive_tui.link.place import Place, write_whole
+from hive_tui.runtime import Hive, Service
+from hive_tui.workspace import processes, programs
+from hive_tui.workspace.programs import Finished
+
+
+class Host:
+    """This machine."""
+
+    name = LOCAL
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self.link_argv = [sys.executable, "-I", "-S", str(Path(link.__file__).with_name("run.py"))]
+        self.cli_argv = [sys.executable, "-P", "-m", "hive_tui"]
+
+    def tmux_program(self, environment: Mapping[str, str]) -> str | None:
+        return shutil.which("tmux", path=environment.get("PATH"))
+
+    async def run(
+        self,
+        argv: Sequence[str],
+        cwd: Path | None = None,
+        environment: Mapping[str, str] | None = None,
+        stdin: bytes = b"",
+        timeout: float = 60,
+    ) -> Finished:
+        return await programs.run(argv, cwd, environment, stdin, timeout)
+
+    async def which(self, program: str, environment: Mapping[str, str], cwd: Path) -> str | None:
+        if os.sep in program:
+            return shutil.which(cwd / program) and str(cwd / program)
+        return shutil.which(
+            program, path=f"{self.place.bin}{os.pathsep}{environment.get('PATH', os.defpath)}"
+        )
+
+    async def is_directory(self, path: Path) -> bool:
+        return path.is_dir()
+
+    async def read(self, path: Path) -> bytes | None:
+        try:
+            return path.read_bytes()
+        except FileNotFoundError:
+            return None
+
+    async def write(self, path: Path, content: bytes, mode: int = 0o600) -> None:
+        """For hive's own files: whole or not at all, in private folders."""
+        for folder in reversed([each for each in path.parents if not each.exists()]):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        write_whole(path, content, mode)
+
+    async def delete(self, path: Path) -> None:
+        """For hive's own files and folders."""
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+
+    async def started(self, pid: int) -> float | None:
+        return processes.started(pid)
+
+    async def is_running(self, pid: int | None, since: float | None) -> bool:
+        return processes.is_running(pid, since)
+
+    async def environment_of(self, pid: int) -> dict[str, str]:
+        return processes.environment_of(pid)
+
+    async def end_tree(self, pid: int | None, since: float | None, ling_id: str) -> None:
+        await asyncio.to_thread(processes.end_tree, pid, since, ling_id)
+
+    async def reads_by_line(self, tty: str) -> bool:
+        """Whether the terminal is in cooked mode, where it cuts long lines."""
+        handle = os.open(tty, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
+        try:
+            return bool(termios.tcgetattr(handle)[3] & termios.ICANON)
+        finally:
+            os.close(handle)
+
+
+class Hosts(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self.local = Host(hive.home)
+        self.known: dict[str, Host] = {LOCAL: self.local}
+
+    def get(self, name: str) -> Host:
+        if name not in self.known:
+            raise HiveError(f"There is no host `{name}`; {choices(name, self.known)}")
+        return self.known[name]

@@ -1,0 +1,80 @@
+"""This machine's processes. One is known by pid and start time, since pids are reused."""
+
+import contextlib
+import os
+import signal
+import time
+from collections.abc import Iterable
+
+import psutil
+
+GRACE_SECONDS = 2.0
+
+
+def started(pid: int) -> float | None:
+    """When the process began, or None if it has ended."""
+    try:
+        process = psutil.Process(pid)
+        if process.status() == psutil.STATUS_ZOMBIE:
+            return None
+        # Counted from boot, so that setting the clock does not change it.
+        return float(process.create_time() - (psutil.boot_time() if psutil.LINUX else 0))
+    except psutil.Error:
+        return None
+
+
+def is_running(pid: int | None, since: float | None) -> bool:
+    return bool(pid and since and (found := started(pid)) and abs(found - since) < 0.5)
+
+
+def ancestors(pid: int) -> list[int]:
+    """The process and all above it."""
+    line = [pid]
+    with contextlib.suppress(psutil.Error):
+        while line[-1] > 1:
+            line.append(psutil.Process(line[-1]).ppid())
+    return line
+
+
+def environment_of(pid: int) -> dict[str, str]:
+    try:
+        return psutil.Process(pid).environ()
+    except (psutil.Error, OSError):
+        return {}
+
+
+def end_tree(root: int | None, since: float | None, ling_id: str) -> None:
+    """Ends a ling's processes, those too that have left its tree but still carry its id."""
+    tree = _members(root, since, ling_id)
+    # An interactive shell ignores TERM, and a stopped job hears nothing until CONT.
+    _signal(tree, signal.SIGTERM, signal.SIGHUP, signal.SIGCONT)
+    _wait(tree)
+    tree |= _members(root, since, ling_id)
+    _signal(tree, signal.SIGKILL)
+    _wait(tree)
+
+
+def _members(root: int | None, since: float | None, ling_id: str) -> set[psutil.Process]:
+    found: set[psutil.Process] = set()
+    with contextlib.suppress(psutil.Error):
+        if root and is_running(root, since):
+            found = {psutil.Process(root), *psutil.Process(root).children(recursive=True)}
+    for pid in psutil.pids():
+        if pid != os.getpid() and environment_of(pid).get("HIVE_LING") == ling_id:
+            with contextlib.suppress(psutil.Error):
+                found.add(psutil.Process(pid))
+    return found
+
+
+def _signal(tree: Iterable[psutil.Process], *signals: signal.Signals) -> None:
+    for process in tree:
+        with contextlib.suppress(psutil.Error):
+            for number in signals:
+                process.send_signal(number)
+
+
+def _wait(tree: set[psutil.Process]) -> None:
+    # Not psutil.wait_procs, which takes another parent's zombie for a live process.
+    deadline = time.monotonic() + GRACE_SECONDS
+    while any(each.is_running() and started(each.pid) for each in tree) and time.monotonic() < deadline:
+        time.sleep(0.01)

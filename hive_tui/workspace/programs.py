@@ -1,0 +1,58 @@
+"""Running a program to its end, without a shell or a terminal."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hive_tui.link.errors import HiveError
+
+
+@dataclass(frozen=True)
+class Finished:
+    code: int
+    output: bytes
+    errors: str
+
+    @property
+    def text(self) -> str:
+        return self.output.decode(errors="replace")
+
+
+async def run(
+    argv: Sequence[str],
+    cwd: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+    stdin: bytes = b"",
+    timeout: float = 60,
+) -> Finished:
+    """A missing program and a timeout are a `HiveError`; an exit code is for the caller to judge."""
+    try:
+        process = await asyncio.create_subprocess_exec(
+            *argv,
+            cwd=cwd,
+            env=None if environment is None else dict(environment),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        if cwd and not cwd.is_dir():
+            raise HiveError(f"The directory {cwd} does not exist; name one that does.") from None
+        if isinstance(error, FileNotFoundError):
+            raise HiveError(f"`{argv[0]}` is not on PATH; install it and try again.") from None
+        raise HiveError(f"`{argv[0]}` cannot be run with these arguments ({error}).") from None
+    try:
+        output, errors = await asyncio.wait_for(process.communicate(stdin), timeout)
+    except BaseException as error:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        if isinstance(error, TimeoutError):
+            raise HiveError(f"`{argv[0]}` did not finish within {timeout:g} s and was stopped.") from None
+        raise
+    return Finished(await process.wait(), output, errors.decode(errors="replace"))
