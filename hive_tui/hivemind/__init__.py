@@ -1,0 +1,1 @@
+"""What lings and the human say to each other: asks, shouts and inboxes."""

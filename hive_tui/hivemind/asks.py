@@ -1,0 +1,164 @@
+"""Questions for the human. An ask is a row, so it outlives the call, the console and the hub."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from hive_tui.core.caller import Caller
+from hive_tui.core.ids import new_id
+from hive_tui.core.text import one_line
+from hive_tui.hivemind.inbox import Inbox
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service
+
+OPEN_LIMIT = 20
+HIVE = "hive"
+VERDICTS = ("allow", "always", "deny")
+Kind = Literal["question", "permission"]
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    options: list[str] = field(default_factory=list)
+    kind: Kind = "question"
+    detail: str | None = None
+    """Shown exactly as it is, not as Markdown: a permission's command or edit."""
+    rule: str | None = None
+    """What `always` would allow from now on. Equal rules must mean equal powers."""
+
+
+class Ask(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    id: str = Field(serialization_alias="ask_id")
+    project: str
+    agent_id: str
+    agent_name: str
+    kind: Kind
+    question: str
+    options: list[str]
+    detail: str | None
+    rule: str | None
+    created: float
+    status: Literal["pending", "answered", "dismissed"]
+    decision: str | None
+    message: str | None
+    closed: float | None
+    closed_by: str | None = Field(serialization_alias="by")
+    request: str | None = Field(exclude=True)
+    """Set when a hook or hive itself waits for the answer, so that it does not also go to the inbox."""
+
+
+class Asks(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._inbox = hive.get(Inbox)
+
+    def get(self, ask_id: str) -> Ask:
+        if ask := self.store.one(Ask, "SELECT * FROM asks WHERE id = ?", ask_id):
+            return ask
+        raise HiveError(f"There is no ask `{one_line(ask_id, 40)}`; `hive asks` lists those that wait.")
+
+    def pending(self, project: str | None = None, agent_id: str | None = None) -> list[Ask]:
+        return self.store.all(
+            Ask,
+            "SELECT * FROM asks WHERE status = 'pending' "
+            "AND project = coalesce(?, project) AND agent_id = coalesce(?, agent_id) ORDER BY number",
+            project,
+            agent_id,
+        )
+
+    def count(self, agent_id: str | None = None) -> int:
+        sql = "SELECT count(*) FROM asks WHERE status = 'pending' AND agent_id = coalesce(?, agent_id)"
+        return int(self.store.value(sql, agent_id))
+
+    def open(self, asker: Caller, question: Question, request: str | None = None) -> Ask:
+        """A ling that repeats a question that still waits gets the same ask."""
+        if asker.is_ling:
+            waiting = self.pending(agent_id=asker.id)
+            for ask in waiting:
+                if not (request or ask.request) and (ask.question, ask.options) == (
+                    question.text,
+                    question.options,
+                ):
+                    return ask
+            if len(waiting) >= OPEN_LIMIT:
+                raise HiveError(f"A ling may have {OPEN_LIMIT} open asks; wait for one with its `ask_id`.")
+        return self.put(asker.project.id, asker.id, asker.name, question, request)
+
+    def put(self, project: str, agent_id: str, name: str, question: Question, request: str | None) -> Ask:
+        """For hive's own questions too: give `HIVE` as the asker and a `request`, and listen for `ask.closed`."""
+        ask_id = new_id("ask")
+        with self.store.transaction():
+            self.store.insert(
+                "asks",
+                id=ask_id,
+                project=project,
+                agent_id=agent_id,
+                agent_name=name,
+                kind=question.kind,
+                question=question.text,
+                options=question.options,
+                detail=question.detail,
+                rule=question.rule,
+                request=request,
+                created=time.time(),
+            )
+            ask = self.get(ask_id)
+            self.events.emit("ask.opened", project, agent_id, ask)
+        return ask
+
+    def answer(self, ask_id: str, decision: str, message: str | None = None) -> Ask:
+        ask = self._still_open(ask_id)
+        if ask.kind == "permission":
+            decision = decision.strip().lower()
+            if decision not in ask.options:
+                raise HiveError(
+                    f"{ask_id} asks for permission; answer with one of: {', '.join(ask.options)}."
+                )
+            if decision == "always":
+                self.store.run("INSERT OR IGNORE INTO allowed_rules VALUES (?, ?)", ask.agent_id, ask.rule)
+        said = f"The human answered: {decision}" + (f"\n{message}" if message else "")
+        return self._close(ask, "human", said, status="answered", decision=decision, message=message)
+
+    def dismiss(self, ask_id: str) -> Ask:
+        said = "The human dismissed it without an answer."
+        return self._close(self._still_open(ask_id), "human", said, status="dismissed")
+
+    def withdraw(self, ask: Ask, why: str) -> None:
+        """For an ask whose answer nobody can use any more."""
+        self._close(ask, HIVE, f"It was withdrawn unanswered: {why}.", status="dismissed", message=why)
+
+    def always_allows(self, agent_id: str, rule: str | None) -> bool:
+        return bool(
+            self.store.value("SELECT 1 FROM allowed_rules WHERE agent_id = ? AND rule = ?", agent_id, rule)
+        )
+
+    async def wait(self, ask_id: str, timeout: float | None = None) -> Ask:
+        closed = "SELECT status != 'pending' FROM asks WHERE id = ?"
+        await self.events.until(lambda: self.store.value(closed, ask_id), ["ask.closed"], timeout)
+        return self.get(ask_id)
+
+    def _still_open(self, ask_id: str) -> Ask:
+        ask = self.get(ask_id)
+        if ask.status == "answered":
+            raise HiveError(
+                f"{ask_id} was already answered with “{one_line(ask.decision or '', 80)}”, which stands."
+            )
+        if ask.status == "dismissed":
+            why = f" ({ask.message})" if ask.message else ""
+            raise HiveError(f"{ask_id} was already dismissed{why}; send {ask.agent_name} a message instead.")
+        return ask
+
+    def _close(self, ask: Ask, by: str, said: str, **outcome: str | None) -> Ask:
+        with self.store.transaction():
+            self.store.update("asks", ask.id, closed=time.time(), closed_by=by, **outcome)
+            if not ask.request and ask.agent_id != "human":
+                text = f"You asked ({ask.id}): {one_line(ask.question, 300)}\n{said}"
+                self._inbox.put(ask.project, ask.agent_id, by, by, text, ask.id)
+            closed = self.get(ask.id)
+            self.events.emit("ask.closed", ask.project, ask.agent_id, closed)
+        return closed
