@@ -1,0 +1,1 @@
+"""Lings: their state, their prompts and their panes."""

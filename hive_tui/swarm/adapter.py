@@ -1,0 +1,118 @@
+"""What hive needs to know of an agent program. Subclasses in agents/ that have a `name` are found by themselves."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from hive_tui.hivemind.asks import Ask
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.signals import Request, Signal
+
+Payload = Mapping[str, Any]
+
+
+class Recipe(BaseModel):
+    """How a ling is launched. It is stored for a resume, so it never holds the user's environment."""
+
+    argv: list[str] = []
+    """A command's whole argv, or extra arguments for an agent."""
+    permission_mode: str | None = None
+    system_prompt: str = ""
+    variables: dict[str, str] = {}
+    """hive's own additions to the environment."""
+    agent_tools: list[str] | None = None
+    """The agent's own tools that a role allows. None allows all."""
+    hooks: dict[str, Any] = {}
+    mcp_servers: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that an adapter is given for one launch. Paths are on the ling's host."""
+
+    recipe: Recipe
+    model: str | None
+    cwd: Path
+    environment: Mapping[str, str]
+    folder: Path
+    """The ling's private folder, where `Launch.files` go."""
+    bridge: Path
+    """The stdio MCP server. It takes no arguments, and needs HIVE_TOKEN."""
+    hook: Path
+    """Reads a payload on standard input, and needs HIVE_TOKEN. With `--wait` it blocks for the human's answer."""
+    approved_tools: Sequence[str]
+    """hive's tools that need no permission prompt."""
+    resume: str | None
+    """The session to carry on."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    argv: list[str]
+    files: dict[str, str] = field(default_factory=dict)
+    variables: dict[str, str | None] = field(default_factory=dict)
+    """None takes a variable out of the environment."""
+    session_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Hint:
+    """What the screen suggests. Judge by layout, never by words that the model may have quoted."""
+
+    composer: Literal["empty", "draft", "absent"] = "absent"
+    busy: bool = False
+    dialog: str | None = None
+    """What is being asked in the pane, as a few words for the human: "a trust dialog"."""
+    tidy_keys: Sequence[str] = ()
+    """Keys that clear a draft which is only one of hive's own prompts, put back by an interrupt."""
+
+
+class Adapter:
+    name = ""
+    summary = ""
+    program: str | None = None
+    """Its presence on PATH means that the agent is installed."""
+    install_hint = ""
+    tested_version: str | None = None
+    rank: int | None = None
+    """With no agent named or configured, the installed one of the lowest rank is used. None: only by name."""
+    hooked = True
+    """Whether it reports its turns. If not, prompts are pasted as they are and count as sent."""
+    ready_by_screen = False
+    """For an agent that sends no `Ready` before its first prompt: an empty composer means ready."""
+    human_only = False
+    """Only the human may spawn it or send it prompts."""
+    permission_modes: Sequence[str] = ()
+    models: Sequence[str] = ()
+    """Suggestions only."""
+    supports: frozenset[str] = frozenset()
+    """Which of these take effect: model, system_prompt, agent_tools, hooks, mcp_servers."""
+    interrupt_keys: Sequence[str] = ("Escape",)
+
+    def launch(self, plan: Plan) -> Launch:
+        return Launch(plan.recipe.argv)
+
+    def signals(self, payload: Payload) -> Sequence[Signal]:
+        """What a hook's payload means. Any JSON object may arrive."""
+        return ()
+
+    def request(self, payload: Payload) -> Request | None:
+        """What a waiting hook needs from the human."""
+        return None
+
+    def verdict(self, payload: Payload, answers: Sequence[Ask]) -> Payload | None:
+        """What the waiting hook prints, given a closed ask for each question. None leaves it to the pane.
+
+        There are no answers when the human has already allowed the request's rule always.
+        """
+        return None
+
+    def read(self, pane: Pane) -> Hint:
+        return Hint()
+
+    def has_started(self, pane: Pane, age: float) -> bool:
+        """Without hooks: whether what is pasted now would be read."""
+        return True

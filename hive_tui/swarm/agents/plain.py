@@ -1,0 +1,30 @@
+"""Lings with no hooks: the user's shell, and any command."""
+
+from hive_tui.swarm.adapter import Adapter, Launch, Plan
+from hive_tui.swarm.panes import Pane
+
+
+class Shell(Adapter):
+    name = "shell"
+    summary = "Your shell"
+    hooked = False
+    human_only = True
+    interrupt_keys = ("C-c",)
+
+    def launch(self, plan: Plan) -> Launch:
+        return Launch([plan.environment.get("SHELL") or "/bin/sh", *plan.recipe.argv])
+
+    def has_started(self, pane: Pane, age: float) -> bool:
+        # Start-up files may drain the input, so wait for a prompt: text with the cursor behind it.
+        return pane.cursor[0] > 0 or age > 15
+
+
+class Command(Adapter):
+    name = "command"
+    summary = "Any program"
+    hooked = False
+    interrupt_keys = ("C-c",)
+
+    def has_started(self, pane: Pane, age: float) -> bool:
+        # A program that sets up its terminal drops earlier input. It usually prints something next.
+        return pane.cursor != (0, 0) or age > 1

@@ -1,0 +1,111 @@
+"""The human's and coordinators' hands on a running ling: its pane and its queue."""
+
+from dataclasses import dataclass
+
+from hive_tui.core.caller import Caller
+from hive_tui.core.text import plain
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service
+from hive_tui.swarm.adapters import Adapters
+from hive_tui.swarm.courier import Courier
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.stations import Stations
+from hive_tui.swarm.tasks import Task, Tasks
+
+# Agents' screens cannot be read reliably in less.
+SMALLEST = (80, 24)
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    agent_id: str
+    text: str
+    live: bool
+
+
+class Controls(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._lings = hive.get(Lings)
+        self._tasks = hive.get(Tasks)
+        self._adapters = hive.get(Adapters)
+        self._stations = hive.get(Stations)
+        self._courier = hive.get(Courier)
+
+    async def peek(self, lings: list[Ling], history: int, size: tuple[int, int] | None) -> list[Glimpse]:
+        """With colour codes. `size` fits panes that nobody is attached to, from the next look on."""
+        fitted = (max(size[0], SMALLEST[0]), max(size[1], SMALLEST[1])) if size else None
+        panes: dict[str, Pane] = {}
+        for host in {ling.host for ling in lings if ling.pane}:
+            tmux = self._stations.tmux(host)
+            found = await tmux.survey(
+                [each.pane for each in lings if each.pane and each.host == host], history, False
+            )
+            panes |= found
+            for each in found.values():
+                if fitted and each.size != fitted and not each.attached:
+                    await tmux.resize(each, *fitted)
+        return [
+            Glimpse(ling.id, pane.screen or "", not pane.dead)
+            if (pane := panes.get(ling.id))
+            else Glimpse(ling.id, self._lings.last_screen(ling.id), False)
+            for ling in lings
+        ]
+
+    async def type(self, ling: Ling, text: str) -> None:
+        async with self._courier.quiet(ling.id):
+            pane = await self._pane(ling)
+            if dialog := self._adapters.of(ling).read(pane).dialog:
+                raise HiveError(
+                    f"{ling.name} shows {dialog}, which Enter would answer; attach to it instead."
+                )
+            tmux = self._stations.tmux(ling.host)
+            if pane.scrolled_back:
+                await tmux.press(pane, ())
+            if not await tmux.paste(pane, plain(text)):
+                raise HiveError(f"{ling.name} did not take the text; see its state with `hive ls`.")
+
+    async def interrupt(self, ling: Ling) -> None:
+        adapter = self._adapters.of(ling)
+        async with self._courier.quiet(ling.id):
+            pane = await self._pane(ling)
+            # At rest or at a start-up dialog the same key means something else, such as quit.
+            if not adapter.hooked or self._lings.get(ling.id).turn == "working":
+                await self._stations.tmux(ling.host).press(pane, adapter.interrupt_keys)
+
+    async def attach_argv(self, ling: Ling) -> list[str]:
+        await self._pane(ling)
+        self._lings.change(ling.id, attention=None)
+        return self._stations.tmux(ling.host).attach_argv(ling.id)
+
+    async def cancel(self, caller: Caller, task: Task) -> Task:
+        ling = self._lings.get(task.agent_id)
+        self._courier.check_sender(caller, ling)
+        async with self._courier.quiet(ling.id):
+            task = self._tasks.get(task.id)
+            if task.status == "cancelled":
+                return task
+            if task.delivery in ("sent", "delivered"):
+                raise HiveError(f"{task.id} has already reached {ling.name}; interrupt the ling instead.")
+            return self._tasks.change(task.id, status="cancelled", note=None)
+
+    def retry(self, caller: Caller, task: Task) -> Task:
+        ling = self._lings.get(task.agent_id)
+        self._courier.check_sender(caller, ling)
+        if task.delivery not in ("unconfirmed", "undeliverable") and task.status not in (
+            "cancelled",
+            "interrupted",
+        ):
+            raise HiveError(f"{task.id} is {task.status} and {task.delivery}; dispatch a new prompt instead.")
+        if ling.life == "exited" or ling.removed:
+            raise HiveError(f"{ling.name} has exited; resume it first.")
+        self._lings.change(ling.id, attention=None)
+        return self._tasks.requeue(task)
+
+    async def _pane(self, ling: Ling) -> Pane:
+        pane = await self._stations.tmux(ling.host).look(ling.id, ling.pane) if ling.pane else None
+        if pane is None or pane.dead:
+            raise HiveError(f"{ling.name} is not running; bring it back with `hive resume`.")
+        return pane

@@ -1,0 +1,196 @@
+"""Takes prompts from the queue to the pane, when and only when it is safe."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from hive_tui.core.caller import Caller
+from hive_tui.core.text import plain
+from hive_tui.hivemind.inbox import Inbox
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service, log
+from hive_tui.store.events import Event
+from hive_tui.swarm import prompts
+from hive_tui.swarm.adapters import Adapters
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.stations import Stations
+from hive_tui.swarm.tasks import Task, Tasks
+
+CONFIRM_SECONDS = 15
+Gate = Callable[[Ling, Task], str | None]
+
+
+class Courier(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._lings = hive.get(Lings)
+        self._tasks = hive.get(Tasks)
+        self._inbox = hive.get(Inbox)
+        self._adapters = hive.get(Adapters)
+        self._stations = hive.get(Stations)
+        self.gates: list[Gate] = []
+        """Each may hold a prompt back by giving the reason. It is asked again at every tick and `nudge`."""
+        self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._rounds: dict[str, asyncio.Task[None]] = {}
+        for kind in ("ling.changed", "task.changed", "message.waiting"):
+            self.events.on(kind, self._stirred)
+
+    def submit(
+        self,
+        caller: Caller,
+        ling: Ling,
+        prompt: str,
+        files: Sequence[str] = (),
+        deadline: float | None = None,
+    ) -> Task:
+        self.check_sender(caller, ling)
+        sender = f"the {caller.role}" if not caller.is_ling else f"the ling {caller.name}"
+        return self._tasks.add(ling, prompt, sender, files, deadline)
+
+    def may_send(self, caller: Caller, ling: Ling) -> bool:
+        return caller.is_human or not self._adapters.of(ling).human_only
+
+    def check_sender(self, caller: Caller, ling: Ling) -> None:
+        if not self.may_send(caller, ling):
+            raise HiveError(f"{ling.name} takes prompts from the human alone; use `hivemind ask` instead.")
+
+    def quiet(self, ling_id: str) -> asyncio.Lock:
+        """While this is held nothing is being pasted into the ling's pane."""
+        return self._locks[ling_id]
+
+    def nudge(self, ling_id: str) -> asyncio.Task[None]:
+        """Delivers what can be delivered now. Nudges that come before a round begins share it."""
+        if ling_id not in self._rounds:
+            self._rounds[ling_id] = self.hive.background(self._round(ling_id))
+        return self._rounds[ling_id]
+
+    def review(self, ling: Ling, pane: Pane) -> None:
+        """The watcher's look at a pane, which spares a tmux call for each prompt that has to wait anyway."""
+        if self._adapters.of(ling).hooked:
+            self._doubt(ling)
+        if task := self._due(ling):
+            in_the_way = self._obstacle(ling, pane) if pane.screen is not None else None
+            if in_the_way and not self._can_clear(ling, pane) and pane.pasted != task.stamp:
+                self._note(task, in_the_way)
+            else:
+                self.nudge(ling.id)
+
+    def _stirred(self, event: Event) -> None:
+        ling = self._lings.by_id(event.agent_id)
+        # A new note only says why the last round gave up.
+        if ling and (ling.queued or ling.turn == "idle") and not event.data.get("note"):
+            self.store.after_commit(lambda: self.nudge(ling.id))
+
+    async def _round(self, ling_id: str) -> None:
+        async with self._locks[ling_id]:
+            del self._rounds[ling_id]
+            try:
+                while (ling := self._lings.by_id(ling_id)) and await self._deliver_one(ling):
+                    pass
+            except HiveError as error:
+                log.warning("Delivery to %s is put off: %s", ling_id, error)
+
+    async def _deliver_one(self, ling: Ling) -> bool:
+        if not ling.pane or not self._due(ling):
+            return False
+        tmux = self._stations.tmux(ling.host)
+        pane = await tmux.look(ling.id, ling.pane)
+        ling = self._lings.get(ling.id)
+        if not pane or self.settle(ling, pane):
+            return bool(pane)
+        if pane.dead or not (task := self._due(ling)):
+            return False
+        if in_the_way := self._obstacle(ling, pane):
+            self._note(task, in_the_way)
+            if self._can_clear(ling, pane):
+                await tmux.press(pane, self._adapters.of(ling).read(pane).tidy_keys)
+            return False
+        if pasted := await tmux.paste(pane, await self._text(ling, task, pane), task.stamp):
+            self._sent(task)
+        return pasted
+
+    def settle(self, ling: Ling, pane: Pane) -> bool:
+        """Records a paste that a crash or a timeout kept us from recording."""
+        for task in self._tasks.having(ling.id, "queued") if ling.queued else ():
+            if task.stamp == pane.pasted:
+                self._sent(task)
+                return True
+        return False
+
+    def _due(self, ling: Ling) -> Task | None:
+        """The prompt whose turn it is, going by the record alone."""
+        hooked = self._adapters.of(ling).hooked
+        if ling.life != "alive" or ling.killed or ling.turn == "starting" or (hooked and ling.turn != "idle"):
+            return None
+        if not hooked:
+            return self._first_ungated(ling, self._tasks.having(ling.id, "queued")) if ling.queued else None
+        under_way = self._tasks.having(ling.id, "dispatched")
+        if any(task.delivery == "sent" for task in under_way):
+            return None
+        queued = self._tasks.having(ling.id, "queued")
+        messages = [task for task in queued if task.kind == "messages"] or self._bundle(ling)
+        if not messages and queued and any(task.delivery == "delivered" for task in under_way):
+            self._note(queued[0], "The task before it waits for an answer.")
+            return None
+        return self._first_ungated(ling, messages or queued)
+
+    def _first_ungated(self, ling: Ling, queued: list[Task]) -> Task | None:
+        for gate in self.gates if queued else ():
+            if reason := gate(ling, queued[0]):
+                self._note(queued[0], reason)
+                return None
+        return queued[0] if queued else None
+
+    def _bundle(self, ling: Ling) -> list[Task]:
+        """Unread messages wake an idle agent, all in one prompt."""
+        if not (messages := self._inbox.unread(ling.project, ling.id)):
+            return []
+        with self.store.transaction():
+            self._inbox.mark_read(messages)
+            return [self._tasks.add(ling, prompts.bundled(messages), "your inbox", kind="messages")]
+
+    def _obstacle(self, ling: Ling, pane: Pane) -> str | None:
+        adapter = self._adapters.of(ling)
+        if pane.scrolled_back:
+            return "The pane is scrolled back."
+        if not adapter.hooked:
+            return None
+        hint = adapter.read(pane)
+        if hint.dialog:
+            return f"The pane shows {hint.dialog}."
+        if hint.composer == "draft":
+            return "A draft is in the way; attach, and send or clear it."
+        return "The agent is not ready for input." if hint.busy or hint.composer == "absent" else None
+
+    def _can_clear(self, ling: Ling, pane: Pane) -> bool:
+        """Only while nobody is looking: copy mode that was left on, or a prompt of ours left in the composer."""
+        return not pane.attached and bool(pane.scrolled_back or self._adapters.of(ling).read(pane).tidy_keys)
+
+    async def _text(self, ling: Ling, task: Task, pane: Pane) -> str:
+        prompt = self._tasks.prompt(task.id)
+        if self._adapters.of(ling).hooked:
+            return prompts.wrapped(task, prompt)
+        text = plain(prompt).removesuffix("\n")
+        if prompts.has_long_line(text) and await self._stations.host(ling).reads_by_line(pane.tty):
+            return prompts.in_pieces(text)
+        return text
+
+    def _sent(self, task: Task) -> None:
+        # The agent's hook may have confirmed it already.
+        if self._tasks.get(task.id).status == "queued":
+            self._tasks.change(task.id, status="dispatched", delivery="sent", sent=time.time(), note=None)
+
+    def _doubt(self, ling: Ling) -> None:
+        for task in self._tasks.having(ling.id, "dispatched"):
+            if task.delivery == "sent" and abs(time.time() - (task.sent or 0)) > CONFIRM_SECONDS:
+                with self.store.transaction():
+                    note = "It was pasted, but the agent has not confirmed it; look at the pane, then retry or cancel."
+                    self._tasks.change(task.id, delivery="unconfirmed", note=note)
+                    self._lings.change(ling.id, attention="a prompt is unconfirmed")
+
+    def _note(self, task: Task, note: str) -> None:
+        if task.note != note:
+            self._tasks.change(task.id, note=note)

@@ -1,0 +1,102 @@
+"""How lings end: by exit, by kill, by the loss of their pane, and at last by removal."""
+
+from collections.abc import Awaitable, Callable
+
+from hive_tui.hivemind.asks import Asks
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service
+from hive_tui.swarm.courier import Courier
+from hive_tui.swarm.intake import Intake
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.stations import Stations
+from hive_tui.swarm.tasks import Status, Tasks
+from hive_tui.swarm.turns import Turns
+
+KEPT_HISTORY = 300
+
+
+class Endings(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._lings = hive.get(Lings)
+        self._tasks = hive.get(Tasks)
+        self._asks = hive.get(Asks)
+        self._turns = hive.get(Turns)
+        self._intake = hive.get(Intake)
+        self._courier = hive.get(Courier)
+        self._stations = hive.get(Stations)
+        self.before_removal: list[Callable[[Ling, bool], Awaitable[None]]] = []
+        """Each is given the ling and `force`. It clears away what the ling held, or refuses with a `HiveError`."""
+
+    async def start(self) -> None:
+        for ling in self._lings.live():
+            if ling.killed:
+                self.hive.background(self.kill(ling))
+
+    async def kill(self, ling: Ling) -> Ling:
+        """Ends its processes. It deletes no work."""
+        if ling.life == "exited":
+            return ling
+        self._lings.change(ling.id, killed=True)
+        async with self._courier.quiet(ling.id):  # also waits out a launch
+            ling = self._lings.get(ling.id)
+            await self._stations.host(ling).end_tree(ling.pid, ling.pid_started, ling.id)
+        await self.finish(ling)
+        return self._lings.get(ling.id)
+
+    async def finish(self, ling: Ling) -> None:
+        """Records that its process has ended, keeps its last lines, and closes its pane."""
+        async with self._courier.quiet(ling.id):
+            now = self._lings.get(ling.id)
+            if now.life == "exited" or now.launched != ling.launched:
+                return
+            host, tmux = self._stations.host(ling), self._stations.tmux(ling.host)
+            pane = await tmux.look(ling.id, ling.pane, KEPT_HISTORY) if ling.pane else None
+            recorded = (await host.read(host.place.ling_folder(ling.id) / "exit") or b"").strip()
+            code = int(recorded) if recorded.isdigit() else pane.exit_code if pane else None
+            self._intake.drain()
+            with self.store.transaction():
+                if pane:
+                    self._courier.settle(now, pane)
+                    self.store.update("ling_files", ling.id, last_screen=(pane.screen or "").rstrip())
+                self._record(self._lings.get(ling.id), code, lost=not (pane or recorded))
+            await tmux.close(ling.id)
+
+    async def remove(self, ling: Ling, force: bool = False) -> None:
+        """Frees its name. Its tasks, asks and shouts stay in the record."""
+        if ling.is_live and not force:
+            raise HiveError(f"{ling.name} is still running; kill it first, or remove it with force.")
+        if ling.is_live:
+            ling = await self.kill(ling)
+        for step in self.before_removal:
+            await step(ling, force)
+        host = self._stations.host(ling)
+        await host.delete(host.place.ling_folder(ling.id))
+        with self.store.transaction():
+            self._lings.change(ling.id, removed=True, token=None)
+            for ask in self._asks.pending(agent_id=ling.id):
+                self._asks.withdraw(ask, "the ling was removed")
+            for task in self._tasks.having(ling.id, "queued"):
+                self._tasks.change(task.id, status="cancelled", delivery="undeliverable", note=None)
+            self.events.emit("ling.removed", ling.project, ling.id, {"agent_id": ling.id})
+
+    def _record(self, ling: Ling, code: int | None, lost: bool) -> None:
+        lost = lost and not ling.killed
+        failed = bool(code) and not ling.killed
+        attention = f"exited with code {code}" if failed else None
+        life = "lost" if lost else "exited"
+        ended = self._lings.change(
+            ling.id, life=life, exit_code=code, pid=None, pane=None, attention=attention
+        )
+        self._turns.withdraw_requests(ling, "the ling has ended")
+        # After a crash or a reboot its questions stay: it gets the answers when it is resumed.
+        for ask in self._asks.pending(agent_id=ling.id) if ling.killed else ():
+            self._asks.withdraw(ask, "the ling was killed")
+        status: Status = "interrupted" if lost or ling.killed else "error" if failed else "stopped"
+        result = "The ling's pane is gone." if lost else "The ling was killed." if ling.killed else None
+        for task in self._tasks.having(ling.id, "dispatched"):
+            self._tasks.change(task.id, status=status, result=result or f"The ling exited with code {code}.")
+        for task in () if lost else self._tasks.having(ling.id, "queued"):
+            self._tasks.give_up(task.id)
+        self.events.emit("ling.ended", ling.project, ling.id, ended.row())

@@ -1,0 +1,136 @@
+"""Giving a recorded ling its pane and its process, for the first time or again."""
+
+import json
+import secrets
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from hive_tui.core.caller import Caller
+from hive_tui.link.errors import HiveError
+from hive_tui.link.hook import fingerprint
+from hive_tui.runtime import Hive, Service
+from hive_tui.swarm import grants
+from hive_tui.swarm.adapter import Launch, Plan, Recipe
+from hive_tui.swarm.adapters import Adapters
+from hive_tui.swarm.courier import Courier
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.stations import Stations
+from hive_tui.swarm.tasks import Tasks
+
+
+class Launching(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._lings = hive.get(Lings)
+        self._tasks = hive.get(Tasks)
+        self._adapters = hive.get(Adapters)
+        self._stations = hive.get(Stations)
+        self._courier = hive.get(Courier)
+
+    def recipe(self, ling_id: str) -> Recipe:
+        return Recipe.model_validate(self.store.value("SELECT recipe FROM ling_files WHERE id = ?", ling_id))
+
+    async def launch(self, ling_id: str, environment: Mapping[str, str]) -> Ling:
+        """Safe to repeat: a pane that an earlier try opened is adopted."""
+        async with self._courier.quiet(ling_id):
+            ling = self._lings.get(ling_id)
+            if ling.life != "launching" or ling.killed:
+                return ling
+            tmux = self._stations.tmux(ling.host)
+            earlier = (await tmux.survey()).get(ling.id) if ling.token else None
+            return await self.adopt(ling, earlier or await self._open(ling, environment))
+
+    async def adopt(self, ling: Ling, pane: Pane) -> Ling:
+        since = await self._stations.host(ling).started(pane.pid)
+        return self._lings.change(ling.id, life="alive", pane=pane.id, pid=pane.pid, pid_started=since)
+
+    async def resume_each(self, caller: Caller, lings: list[Ling], environment: Mapping[str, str]) -> None:
+        """One that cannot come back holds up no other."""
+        refusals = []
+        for ling in lings:
+            try:
+                if not caller.is_human and not self._adapters.of(ling).hooked:
+                    raise HiveError(f"Only the human may start {ling.name}'s command again.")
+                if caller.tools is not None and not caller.tools.issuperset(ling.tools):
+                    raise HiveError(f"{ling.name} has tools that you have not; ask the human to resume it.")
+                await self.resume(ling, environment)
+            except HiveError as refusal:
+                refusals.append(str(refusal))
+        if refusals:
+            raise HiveError(" ".join(refusals))
+
+    async def resume(self, ling: Ling, environment: Mapping[str, str]) -> Ling:
+        """Back in its directory, with its conversation where the agent keeps one, its queue and its asks."""
+        if not await self._stations.host(ling).is_directory(Path(ling.cwd)):
+            raise HiveError(f"{ling.name}'s directory {ling.cwd} is gone; restore it, or remove the ling.")
+        async with self._courier.quiet(ling.id):
+            ling = self._lings.get(ling.id)
+            if not ling.is_live:
+                await self._stations.tmux(ling.host).close(ling.id)
+                cleared = dict.fromkeys(("token", "dialog", "hold", "attention", "exit_code"))
+                self._lings.change(
+                    ling.id, life="launching", turn="starting", killed=False, launched=time.time(), **cleared
+                )
+        try:
+            await self.launch(ling.id, environment)
+        except HiveError:
+            self._lings.change(ling.id, life=ling.life, killed=ling.killed, exit_code=ling.exit_code)
+            raise
+        with self.store.transaction():
+            for task in self._tasks.undeliverable(ling.id):
+                self._tasks.requeue(task)
+        return self._lings.get(ling.id)
+
+    async def _open(self, ling: Ling, inherited: Mapping[str, str]) -> Pane:
+        host, tmux = self._stations.host(ling), self._stations.tmux(ling.host)
+        tmux.locate(inherited)
+        folder = host.place.ling_folder(ling.id)
+        recipe = self.recipe(ling.id)
+        launch = await self._plan(ling, recipe, inherited)
+        token = secrets.token_urlsafe(32)
+        identity = {"HIVE_TOKEN": token, "HIVE_LING": ling.id, "CLAUDE_SWARM_SLAVE_ID": ling.id}
+        variables = {**inherited, **recipe.variables, **launch.variables, **identity}
+        variables["HIVE_LING_HOME"] = str(host.place.data)
+        orders = {
+            "argv": launch.argv,
+            "cwd": ling.cwd,
+            "environment": {name: value for name, value in variables.items() if value is not None},
+            "bin": str(host.place.bin),
+            "exit_file": str(folder / "exit"),
+        }
+        for name, content in {**launch.files, "exit": ""}.items():
+            await host.write(folder / name, content.encode())
+        self._lings.change(ling.id, token=fingerprint(token), session_id=launch.session_id or ling.session_id)
+        orders_file = host.place.runtime / f"{ling.id}.json"
+        await host.write(orders_file, json.dumps(orders).encode())
+        try:
+            return await tmux.open(ling.id, ling.name, [*host.link_argv, "launch", str(orders_file)])
+        except HiveError:
+            await host.delete(orders_file)
+            raise
+
+    async def _plan(self, ling: Ling, recipe: Recipe, environment: Mapping[str, str]) -> Launch:
+        host, adapter = self._stations.host(ling), self._adapters.of(ling)
+        plan = Plan(
+            recipe=recipe,
+            model=ling.model,
+            cwd=Path(ling.cwd),
+            environment=environment,
+            folder=host.place.ling_folder(ling.id),
+            bridge=host.place.bin / "hive-bridge",
+            hook=host.place.bin / "hive-hook",
+            approved_tools=grants.pre_approved(ling.tools),
+            resume=ling.session_id,
+        )
+        launch = adapter.launch(plan)
+        if not launch.argv or any("\0" in word for word in launch.argv):
+            raise HiveError(
+                "That is no command that can be run; give a program and its arguments, without NUL."
+            )
+        if not await host.which(launch.argv[0], environment, plan.cwd):
+            way_out = adapter.install_hint or "install it, or give its path"
+            raise HiveError(f"`{launch.argv[0]}` is not on PATH or is not a program; {way_out}.")
+        return launch

@@ -1,0 +1,75 @@
+"""A ling's record, and the one state machine."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Life = Literal["launching", "alive", "exited", "lost"]
+Turn = Literal["starting", "idle", "working"]
+State = Literal["starting", "idle", "working", "asking", "blocked", "exited", "lost"]
+
+_SHOWN = (
+    "name", "agent", "state", "reason", "exit_code", "pid", "cwd", "branch", "task", "tokens", "cost_usd",
+    "model", "host", "project", "parent_id", "created", "attention", "queued",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Ling:
+    id: str
+    project: str
+    name: str
+    agent: str
+    host: str
+    cwd: str
+    model: str | None
+    tools: list[str]
+    parent_id: str | None
+    depth: int
+    created: float
+    token: str | None
+    """Only the token's fingerprint."""
+    life: Life
+    turn: Turn
+    dialog: str | None
+    """What the screen shows to be in the way."""
+    hold: str | None
+    """Why the ling says that it cannot go on."""
+    killed: bool
+    state: State
+    reason: str | None
+    attention: str | None
+    """Why the human should have a look."""
+    exit_code: int | None
+    pane: str | None
+    pid: int | None
+    pid_started: float | None
+    launched: float | None
+    session_id: str | None
+    transcript: str | None
+    branch: str | None
+    task: str | None
+    queued: int
+    tokens: int | None
+    cost_usd: float | None
+    removed: bool
+
+    @property
+    def is_live(self) -> bool:
+        return self.life in ("launching", "alive")
+
+    def row(self) -> dict[str, Any]:
+        """What every view shows."""
+        return {"agent_id": self.id, **{name: getattr(self, name) for name in _SHOWN}}
+
+
+def state_of(ling: Ling, open_asks: int) -> tuple[State, str | None]:
+    """The process outranks hooks and calls, which outrank the screen."""
+    if ling.life == "exited":
+        return "exited", "killed" if ling.killed else None
+    if ling.life == "lost":
+        return "lost", "its pane is gone"
+    if open_asks:
+        return "asking", None
+    if reason := ling.hold or ling.dialog:
+        return "blocked", reason
+    return "starting" if ling.life == "launching" else ling.turn, None

@@ -1,0 +1,82 @@
+"""Finding and changing lings. Every change goes through `Lings.change`, so every view shows one state."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from hive_tui.core.caller import Caller
+from hive_tui.core.text import one_line
+from hive_tui.hivemind.asks import Asks
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service
+from hive_tui.store.events import Event
+from hive_tui.swarm.ling import Ling, state_of
+from hive_tui.workspace.projects import Projects
+
+
+class Lings(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._asks = hive.get(Asks)
+        self._projects = hive.get(Projects)
+        self.events.on("ask.opened", self._asked)
+        self.events.on("ask.closed", self._asked)
+
+    def by_id(self, ling_id: str | None) -> Ling | None:
+        return self.store.one(Ling, "SELECT * FROM lings WHERE id = ?", ling_id)
+
+    def get(self, ling_id: str) -> Ling:
+        if ling := self.by_id(ling_id):
+            return ling
+        raise HiveError(f"There is no ling `{ling_id}`; `hive ls` lists them.")
+
+    def by_token(self, fingerprint: str) -> Ling | None:
+        return self.store.one(Ling, "SELECT * FROM lings WHERE token = ?", fingerprint)
+
+    def by_name(self, project: str, name: str) -> Ling | None:
+        return self.store.one(
+            Ling, "SELECT * FROM lings WHERE project = ? AND name = ? AND NOT removed", project, name
+        )
+
+    def find(self, caller: Caller, id_or_name: str) -> Ling:
+        """Only the human reaches into another project, and only by id."""
+        ling = self.by_id(id_or_name)
+        if ling and not ling.removed and (caller.is_human or ling.project == caller.project.id):
+            return ling
+        if ling := self.by_name(caller.project.id, id_or_name.strip()):
+            return ling
+        names = [each.name for each in self.all(caller.project.id)]
+        way_out = f"it has: {one_line(', '.join(names), 300)}" if names else "spawn one first"
+        raise HiveError(f"There is no ling `{one_line(id_or_name, 80)}` in {caller.project.name}; {way_out}.")
+
+    def all(self, project: str | None = None) -> list[Ling]:
+        sql = "SELECT * FROM lings WHERE NOT removed AND project = coalesce(?, project) ORDER BY rowid"
+        return self.store.all(Ling, sql, project)
+
+    def live(self, project: str | None = None) -> list[Ling]:
+        sql = "SELECT * FROM lings WHERE life IN ('launching', 'alive') AND project = coalesce(?, project)"
+        return self.store.all(Ling, f"{sql} ORDER BY rowid", project)
+
+    def as_caller(self, ling: Ling) -> Caller:
+        project = self._projects.get(ling.project)
+        return Caller("ling", ling.id, ling.name, project, Path(ling.cwd), ling.host, frozenset(ling.tools))
+
+    def change(self, ling_id: str, **facts: Any) -> Ling:
+        """Records facts and works the state out again. Writes nothing if nothing is new."""
+        before = self.get(ling_id)
+        after = dataclasses.replace(before, **facts)
+        state, reason = state_of(after, self._asks.count(ling_id))
+        after = dataclasses.replace(after, state=state, reason=reason)
+        if changed := {name: value for name, value in vars(after).items() if value != getattr(before, name)}:
+            with self.store.transaction():
+                self.store.update("lings", ling_id, **changed)
+                if after.row() != before.row() and not after.removed:
+                    self.events.emit("ling.changed", after.project, ling_id, after.row())
+        return after
+
+    def last_screen(self, ling_id: str) -> str:
+        return str(self.store.value("SELECT last_screen FROM ling_files WHERE id = ?", ling_id))
+
+    def _asked(self, event: Event) -> None:
+        if ling := self.by_id(event.agent_id):
+            self.change(ling.id)

@@ -1,0 +1,52 @@
+"""What agents' hooks tell us, in words that belong to no agent."""
+
+from dataclasses import dataclass
+
+from hive_tui.hivemind.asks import Question
+
+
+@dataclass(frozen=True)
+class Session:
+    """Which conversation the agent is in. It may change while the ling lives."""
+
+    id: str
+    transcript: str | None = None
+
+
+@dataclass(frozen=True)
+class Ready:
+    """Past its start-up dialogs."""
+
+
+@dataclass(frozen=True)
+class Prompted:
+    text: str
+
+
+@dataclass(frozen=True)
+class ToolStarted:
+    """A sign of work."""
+
+
+@dataclass(frozen=True)
+class ToolEnded:
+    request: str
+    """Equal to the `Request.key` of a request for this same tool call."""
+
+
+@dataclass(frozen=True)
+class TurnEnded:
+    message: str = ""
+    error: str | None = None
+    interrupted: bool = False
+
+
+Signal = Session | Ready | Prompted | ToolStarted | ToolEnded | TurnEnded
+
+
+@dataclass(frozen=True)
+class Request:
+    """A hook waits while these are in the ask queue."""
+
+    key: str
+    questions: list[Question]

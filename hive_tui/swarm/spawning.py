@@ -1,0 +1,189 @@
+"""From a request for a ling to its row and its launch."""
+
+import time
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hive_tui.config.sections.spawn import SpawnSettings
+from hive_tui.core.caller import LOCAL, Caller, Project
+from hive_tui.core.problems import choices
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service
+from hive_tui.swarm import grants, prompts
+from hive_tui.swarm.adapter import Adapter, Recipe
+from hive_tui.swarm.adapters import Adapters
+from hive_tui.swarm.courier import Courier
+from hive_tui.swarm.endings import Endings
+from hive_tui.swarm.environments import Environments
+from hive_tui.swarm.launching import Launching
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.order import Order
+from hive_tui.workspace.hosts import Host, Hosts
+from hive_tui.workspace.projects import Projects
+
+
+@dataclass
+class Draft:
+    """A ling that is not recorded yet. Shapers may change it."""
+
+    caller: Caller
+    order: Order
+    project: Project
+    host: Host
+    cwd: Path
+    environment: dict[str, str] = field(repr=False)
+    adapter: Adapter
+    model: str | None
+    tools: list[str] | None
+    recipe: Recipe
+    sections: list[str]
+    """The parts of the system prompt, in order."""
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Spawned:
+    ling: Ling
+    task_id: str | None
+    warnings: list[str]
+
+
+class Spawner(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._lings = hive.get(Lings)
+        self._adapters = hive.get(Adapters)
+        self._environments = hive.get(Environments)
+        self._launching = hive.get(Launching)
+        self._courier = hive.get(Courier)
+        self._endings = hive.get(Endings)
+        self.known_tools: Collection[str] = ()
+        self.shapers: list[Callable[[Draft], Awaitable[None]]] = []
+        """Run in order on each draft. They change nothing but the draft, since it may be only a preview."""
+
+    async def draft(self, caller: Caller, order: Order) -> Draft:
+        project, cwd = caller.project, caller.directory
+        if order.cwd:
+            project, cwd = await self.hive.get(Projects).enter(caller, order.cwd)
+        self.hive.config.check(project)
+        host = self.hive.get(Hosts).get(order.host or LOCAL)
+        environment = await self._environments.of(caller)
+        adapter = await self._adapter(caller, order, project, host, environment)
+        recipe = Recipe(argv=order.argv or [], permission_mode=order.permission_mode)
+        sections = [prompts.briefing(order.name, project.name)]
+        draft = Draft(
+            caller,
+            order,
+            project,
+            host,
+            cwd,
+            environment,
+            adapter,
+            order.model,
+            order.tools,
+            recipe,
+            sections,
+        )
+        for shaper in self.shapers:
+            await shaper(draft)
+        draft.tools = grants.granted(draft.tools, self.known_tools, caller)
+        draft.recipe.system_prompt = "\n\n".join(draft.sections)
+        if draft.model and "model" not in adapter.supports:
+            draft.warnings.append(f"A {adapter.name} ling has no model, so `{draft.model}` is not used.")
+            draft.model = None
+        return draft
+
+    async def spawn(self, caller: Caller, order: Order, ling_id: str) -> Spawned:
+        """Safe to repeat with the same `ling_id`. A failure leaves nothing behind."""
+        warnings: list[str] = []
+        if not self._lings.by_id(ling_id):
+            draft = await self.draft(caller, order)
+            await self._free_name(draft)
+            self._record(draft, ling_id)
+            warnings = draft.warnings
+        try:
+            ling = await self._launching.launch(ling_id, await self._environments.of(caller))
+        except Exception:
+            await self._unmake(self._lings.get(ling_id))
+            raise
+        first_task = self.store.value("SELECT id FROM tasks WHERE agent_id = ? ORDER BY number", ling_id)
+        return Spawned(ling, first_task if order.task else None, warnings)
+
+    async def _adapter(
+        self, caller: Caller, order: Order, project: Project, host: Host, environment: dict[str, str]
+    ) -> Adapter:
+        adapter = (
+            self._adapters.named(order.agent)
+            if order.agent
+            else self._adapters.command
+            if order.argv
+            else None
+        )
+        adapter = adapter or await self._adapters.default(project, host, environment)
+        if adapter is None:
+            raise HiveError(
+                "No agent program is on PATH; install one, spawn with `--agent shell`, or try `hive demo`."
+            )
+        if adapter.human_only and not caller.is_human:
+            raise HiveError(f"Only the human may spawn a {adapter.name} ling; name another agent.")
+        if (mode := order.permission_mode) and mode not in adapter.permission_modes:
+            raise HiveError(
+                f"{adapter.name} has no permission mode `{mode}`; {choices(mode, adapter.permission_modes)}"
+            )
+        return adapter
+
+    async def _free_name(self, draft: Draft) -> None:
+        holder = self._lings.by_name(draft.project.id, draft.order.name)
+        if holder and holder.life == "exited":
+            await self._endings.remove(holder)
+
+    def _record(self, draft: Draft, ling_id: str) -> None:
+        caller, name = draft.caller, draft.order.name
+        if holder := self._lings.by_name(draft.project.id, name):
+            raise HiveError(
+                f"The name {name} is taken by a ling that is {holder.state}; pick another or remove it."
+            )
+        parent = self._lings.by_id(caller.id)
+        if parent:
+            self._check_limits(parent, draft.project)
+        with self.store.transaction():
+            self.store.insert(
+                "lings",
+                id=ling_id,
+                project=draft.project.id,
+                name=name,
+                agent=draft.adapter.name,
+                host=draft.host.name,
+                cwd=str(draft.cwd),
+                model=draft.model,
+                tools=draft.tools,
+                parent_id=parent and parent.id,
+                depth=parent.depth + 1 if parent else 0,
+                created=time.time(),
+                launched=time.time(),
+            )
+            self.store.insert("ling_files", id=ling_id, recipe=draft.recipe)
+            ling = self._lings.get(ling_id)
+            self.events.emit("ling.changed", ling.project, ling_id, ling.row())
+            if draft.order.task:
+                self._courier.submit(caller, ling, draft.order.task)
+
+    def _check_limits(self, parent: Ling, project: Project) -> None:
+        limits = self.hive.config.get(SpawnSettings, project)
+        if parent.depth >= limits.max_depth:
+            raise HiveError(
+                f"Lings may spawn {limits.max_depth} deep (`spawn.max_depth`); do this work yourself."
+            )
+        if sum(1 for ling in self._lings.live(project.id) if ling.parent_id) >= limits.max_live:
+            raise HiveError(
+                f"Lings may keep {limits.max_live} lings alive (`spawn.max_live`); kill one first."
+            )
+
+    async def _unmake(self, ling: Ling) -> None:
+        host = self.hive.get(Hosts).get(ling.host)
+        with self.store.transaction():
+            self.store.run("DELETE FROM lings WHERE id = ?", ling.id)
+            self.events.emit("ling.removed", ling.project, ling.id, {"agent_id": ling.id})
+        await host.delete(host.place.ling_folder(ling.id))

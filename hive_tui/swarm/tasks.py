@@ -1,0 +1,146 @@
+"""The durable queue of prompts, and what became of each."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from hive_tui.core.caller import Caller
+from hive_tui.core.ids import new_id
+from hive_tui.core.text import one_line, plain
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+
+Status = Literal["queued", "dispatched", "completed", "error", "stopped", "interrupted", "cancelled"]
+Delivery = Literal["waiting", "sent", "delivered", "unconfirmed", "undeliverable"]
+Kind = Literal["task", "messages"]
+OPEN = ("queued", "dispatched")
+
+# All but the whole prompt, which may be a megabyte.
+_SELECT = (
+    "SELECT id, project, agent_id, kind, sender, files, created, deadline, status, delivery, attempt, sent, "
+    "note, result, substr(prompt, 1, 1000) AS opening FROM tasks"
+)
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    project: str
+    agent_id: str
+    kind: Kind
+    sender: str
+    files: list[str]
+    created: float
+    deadline: float | None
+    status: Status
+    delivery: Delivery
+    attempt: int
+    sent: float | None
+    note: str | None
+    """Why it waits, or what went wrong with its delivery."""
+    result: str | None
+    opening: str
+
+    @property
+    def stamp(self) -> str:
+        """Names one paste of this prompt."""
+        return f"{self.id}.{self.attempt}"
+
+    def row(self) -> dict[str, Any]:
+        shown = ("agent_id", "kind", "sender", "status", "delivery", "note", "result", "files", "created")
+        return {
+            "task_id": self.id,
+            "preview": one_line(self.opening),
+            **{key: getattr(self, key) for key in shown},
+        }
+
+
+class Tasks(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._lings = hive.get(Lings)
+
+    def get(self, task_id: str, caller: Caller | None = None) -> Task:
+        task = self.store.one(Task, f"{_SELECT} WHERE id = ?", task_id)
+        if task and (not caller or caller.is_human or caller.project.id == task.project):
+            return task
+        raise HiveError(f"There is no task `{one_line(task_id, 40)}`; `agent tasks` lists them.")
+
+    def prompt(self, task_id: str) -> str:
+        return str(self.store.value("SELECT prompt FROM tasks WHERE id = ?", task_id))
+
+    def having(self, ling_id: str, *statuses: Status) -> list[Task]:
+        """Oldest first."""
+        marks = ", ".join("?" * len(statuses))
+        sql = f"{_SELECT} WHERE agent_id = ? AND status IN ({marks}) ORDER BY number"
+        return self.store.all(Task, sql, ling_id, *statuses)
+
+    def listed(self, project: str, ling_id: str | None, finished: int) -> list[Task]:
+        """All that are open, and the latest that are not."""
+        mine = "project = ?1 AND agent_id = coalesce(?2, agent_id)"
+        recent = (
+            f"SELECT number FROM tasks WHERE {mine} AND status NOT IN {OPEN} ORDER BY number DESC LIMIT ?3"
+        )
+        sql = f"{_SELECT} WHERE {mine} AND (status IN {OPEN} OR number IN ({recent})) ORDER BY number"
+        return self.store.all(Task, sql, project, ling_id, finished)
+
+    def add(
+        self,
+        ling: Ling,
+        prompt: str,
+        sender: str,
+        files: Sequence[str] = (),
+        deadline: float | None = None,
+        kind: Kind = "task",
+    ) -> Task:
+        if not plain(prompt).strip():
+            raise HiveError("The prompt is empty; say what the ling should do.")
+        task_id = new_id("task")
+        with self.store.transaction():
+            self.store.insert(
+                "tasks",
+                id=task_id,
+                project=ling.project,
+                agent_id=ling.id,
+                kind=kind,
+                sender=sender,
+                prompt=prompt,
+                files=list(files),
+                created=time.time(),
+                deadline=deadline,
+            )
+            return self.give_up(task_id) if ling.life == "exited" else self._announce(task_id)
+
+    def change(self, task_id: str, **columns: Any) -> Task:
+        with self.store.transaction():
+            self.store.update("tasks", task_id, **columns)
+            return self._announce(task_id)
+
+    def give_up(self, task_id: str) -> Task:
+        note = "The ling has exited; this is sent if it is resumed."
+        return self.change(task_id, status="error", delivery="undeliverable", note=note)
+
+    def requeue(self, task: Task) -> Task:
+        waiting = {"status": "queued", "delivery": "waiting", "note": None, "result": None, "sent": None}
+        return self.change(task.id, attempt=task.attempt + 1, **waiting)
+
+    def undeliverable(self, ling_id: str) -> list[Task]:
+        return [task for task in self.having(ling_id, "error") if task.delivery == "undeliverable"]
+
+    async def wait(self, task_id: str, timeout: float) -> Task:
+        await self.events.until(lambda: self.get(task_id).status not in OPEN, ["task.changed"], timeout)
+        return self.get(task_id)
+
+    def _announce(self, task_id: str) -> Task:
+        task = self.get(task_id)
+        count = "SELECT count(*) FROM tasks WHERE agent_id = ? AND status = 'queued'"
+        facts = {"queued": self.store.value(count, task.agent_id)}
+        is_first = task.status == "queued" and not self._lings.get(task.agent_id).task
+        if task.kind == "task" and (task.status == "dispatched" or is_first):
+            facts["task"] = one_line(task.opening)
+        self._lings.change(task.agent_id, **facts)
+        self.events.emit("task.changed", task.project, task.agent_id, task.row())
+        return task

@@ -1,0 +1,105 @@
+"""What a ling's signals and shouts mean for its state and its tasks."""
+
+import time
+
+from hive_tui.core.text import one_line
+from hive_tui.hivemind.asks import Asks
+from hive_tui.hivemind.inbox import Inbox
+from hive_tui.runtime import Hive, Service
+from hive_tui.store.events import Event
+from hive_tui.swarm import prompts
+from hive_tui.swarm.adapters import Adapters
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.signals import Prompted, Ready, Session, Signal, ToolEnded, ToolStarted, TurnEnded
+from hive_tui.swarm.tasks import Status, Task, Tasks
+
+HOOK_REQUEST = "hook:"
+
+
+class Turns(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._lings = hive.get(Lings)
+        self._tasks = hive.get(Tasks)
+        self._asks = hive.get(Asks)
+        self._adapters = hive.get(Adapters)
+        self.last_heard: dict[str, float] = {}
+        """When each ling last signalled, by the monotonic clock."""
+        self.events.on("shout", self._shouted)
+
+    def apply(self, ling: Ling, signal: Signal) -> None:
+        self.last_heard[ling.id] = time.monotonic()
+        match signal:
+            case Session(session_id, transcript):
+                self._lings.change(ling.id, session_id=session_id, transcript=transcript or ling.transcript)
+            case Ready() if ling.turn == "starting":
+                self._lings.change(ling.id, turn="idle", dialog=None)
+            case Prompted(text):
+                self._lings.change(ling.id, turn="working", dialog=None, hold=None, attention=None)
+                self._confirm(ling, prompts.task_named_in(text))
+            case ToolStarted():
+                self._lings.change(ling.id, turn="working", dialog=None)
+            case ToolEnded(request):
+                self.withdraw_requests(ling, "it was answered in the pane", request)
+            case TurnEnded():
+                self._end_turn(ling, signal)
+
+    def withdraw_requests(self, ling: Ling, why: str, key: str = "") -> None:
+        """Takes back asks that a hook is waiting on: all, or those of one request."""
+        for ask in self._asks.pending(agent_id=ling.id):
+            if ask.request and (
+                ask.request == HOOK_REQUEST + key if key else ask.request.startswith(HOOK_REQUEST)
+            ):
+                self._asks.withdraw(ask, why)
+
+    def _confirm(self, ling: Ling, task_ids: list[str]) -> None:
+        # Only the first header is ours; the prompt may quote others.
+        for task in self._tasks.having(ling.id, "queued", "dispatched"):
+            if task.id in task_ids[:1] and task.delivery != "delivered":
+                self._tasks.change(task.id, status="dispatched", delivery="delivered", note=None)
+
+    def _end_turn(self, ling: Ling, end: TurnEnded) -> None:
+        self.withdraw_requests(ling, "the turn ended")
+        status: Status = "interrupted" if end.interrupted else "error" if end.error else "stopped"
+        awaits_answer = status == "stopped" and self._awaits_answer(ling)
+        attention = f"failed: {one_line(end.error)}" if end.error else ling.attention
+        for task in self._in_hand(ling):
+            if task.kind == "messages":
+                self._tasks.change(task.id, status="completed", result=end.message)
+            elif not awaits_answer:
+                self._tasks.change(task.id, status=status, result=end.error or end.message)
+                attention = "stopped without reporting" if status == "stopped" else attention
+        self._lings.change(ling.id, turn="idle", dialog=None, attention=attention)
+        self.events.emit("turn.ended", ling.project, ling.id, {"status": status})
+
+    def _awaits_answer(self, ling: Ling) -> bool:
+        """An answer that came as the turn was ending is still on its way to the ling."""
+        unread = self.hive.get(Inbox).unread(ling.project, ling.id)
+        return bool(self._asks.count(ling.id)) or any(message.ask_id for message in unread)
+
+    def _in_hand(self, ling: Ling) -> list[Task]:
+        return [task for task in self._tasks.having(ling.id, "dispatched") if task.delivery == "delivered"]
+
+    def _shouted(self, event: Event) -> None:
+        if not (ling := self._lings.by_id(event.agent_id)):
+            return
+        kind, message = event.data["event_type"], event.data["message"]
+        hooked = self._adapters.of(ling).hooked
+        facts: dict[str, object] = {
+            "hold": (one_line(message) or "it says so") if kind == "blocked" else None
+        }
+        if event.data["task"]:
+            facts["task"] = one_line(event.data["task"])
+        if not hooked:
+            facts["turn"] = "working" if kind in ("started", "progress") else "idle"
+        if kind in ("completed", "error"):
+            facts["attention"] = f"failed: {one_line(message)}" if kind == "error" else None
+            for task in self._closed_by_shout(ling, hooked):
+                self._tasks.change(task.id, status=kind, result=message)
+        self._lings.change(ling.id, **facts)
+
+    def _closed_by_shout(self, ling: Ling, hooked: bool) -> list[Task]:
+        if hooked:
+            return [task for task in self._in_hand(ling) if task.kind == "task"]
+        return self._tasks.having(ling.id, "dispatched")[:1]

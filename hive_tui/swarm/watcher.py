@@ -1,0 +1,165 @@
+"""The tick: one look at each host's panes, for what no hook reports."""
+
+import asyncio
+import contextlib
+import time
+
+from hive_tui.hivemind.asks import Asks
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service, log
+from hive_tui.store.events import Event
+from hive_tui.swarm.adapter import Hint
+from hive_tui.swarm.adapters import Adapters
+from hive_tui.swarm.courier import Courier
+from hive_tui.swarm.endings import Endings
+from hive_tui.swarm.intake import Intake
+from hive_tui.swarm.launching import Launching
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.signals import Ready, TurnEnded
+from hive_tui.swarm.stations import Stations
+from hive_tui.swarm.turns import Turns
+
+TICK_SECONDS = 1.0
+FIRST_HURRIED_TICK = 0.03
+# How long the screen must disagree with the hooks before it is believed.
+DOUBT_SECONDS = 2.0
+# After a crash, how long a spawn's caller has to send it again.
+LAUNCH_SECONDS = 10.0
+
+
+class Watcher(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._lings = hive.get(Lings)
+        self._asks = hive.get(Asks)
+        self._adapters = hive.get(Adapters)
+        self._stations = hive.get(Stations)
+        self._turns = hive.get(Turns)
+        self._intake = hive.get(Intake)
+        self._courier = hive.get(Courier)
+        self._launching = hive.get(Launching)
+        self._endings = hive.get(Endings)
+        self._hurry: dict[str, asyncio.Event] = {}
+        self._stirring: set[str] = set()
+        self._looks_idle_since: dict[str, float] = {}
+        self._unlaunched_since: dict[str, float] = {}
+        self._shown_waiting: dict[str, int] = {}
+        self.events.on("ling.changed", self._changed)
+        self.events.on("ask.opened", self._asked)
+        self.events.on("ask.closed", self._asked)
+
+    async def start(self) -> None:
+        for ling in self._lings.live():
+            self._stirring.add(ling.id)
+            self._wake(ling.host)
+
+    def _changed(self, event: Event) -> None:
+        self._stirring.add(event.data["agent_id"])
+        awaited = event.data["state"] == "starting" or (
+            event.data["state"] == "idle" and event.data["queued"]
+        )
+        if awaited or event.data["host"] not in self._hurry:
+            self.store.after_commit(lambda: self._wake(event.data["host"]))
+
+    def _asked(self, event: Event) -> None:
+        for hurry in self._hurry.values():
+            hurry.set()
+
+    def _wake(self, host: str) -> None:
+        if host not in self._hurry:
+            self._hurry[host] = asyncio.Event()
+            self.hive.background(self._watch(host))
+        self._hurry[host].set()
+
+    async def _watch(self, host: str) -> None:
+        """Ticks quickly just after a change that someone is waiting on, and ever more slowly after that."""
+        hurry, pause = self._hurry[host], FIRST_HURRIED_TICK
+        while lings := [ling for ling in self._lings.live() if ling.host == host]:
+            try:
+                await self._tick(host, lings)
+            except HiveError as error:
+                log.warning("No look at the panes on %s: %s", host, error)
+            except Exception:
+                log.exception("The tick failed")
+            await asyncio.sleep(FIRST_HURRIED_TICK)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(hurry.wait(), pause)
+            pause = FIRST_HURRIED_TICK if hurry.is_set() else min(pause * 1.5, TICK_SECONDS)
+            hurry.clear()
+        del self._hurry[host]
+        self._shown_waiting.pop(host, None)
+
+    async def _tick(self, host: str, lings: list[Ling]) -> None:
+        tmux = self._stations.tmux(host)
+        began = time.monotonic()
+        panes = await tmux.survey([ling.pane for ling in lings if ling.pane and self._worth_reading(ling)])
+        self._intake.drain()
+        for before in lings:
+            pane = panes.get(before.id)
+            if before.life == "launching":
+                await self._check_launch(before.id, pane)
+            elif pane is None or pane.dead:
+                if pane or not await self._stations.host(before).is_running(before.pid, before.pid_started):
+                    await self._endings.finish(before)
+            elif before.id in self._stirring or before.queued or before.turn != "idle" or _is_active(pane):
+                # The record may have moved on while tmux was answering.
+                ling = self._lings.get(before.id)
+                if (
+                    ling.life == "alive"
+                    and ling.pane == pane.id
+                    and self._turns.last_heard.get(ling.id, 0) < began
+                ):
+                    self._observe(ling, pane)
+        if panes and (waiting := self._asks.count()) != self._shown_waiting.get(host):
+            await tmux.show_waiting(waiting)
+            self._shown_waiting[host] = waiting
+
+    def _worth_reading(self, ling: Ling) -> bool:
+        unsettled = ling.id in self._stirring or ling.turn != "idle" or ling.queued > 0
+        return unsettled and self._adapters.of(ling).hooked
+
+    async def _check_launch(self, ling_id: str, pane: Pane | None) -> None:
+        """Finishes or gives up a launch that a crash cut short."""
+        ling = self._lings.by_id(ling_id)
+        if not ling or ling.life != "launching" or self._courier.quiet(ling_id).locked():
+            self._unlaunched_since.pop(ling_id, None)
+        elif pane and ling.token:
+            await self._launching.adopt(ling, pane)
+        elif time.monotonic() - self._unlaunched_since.setdefault(ling_id, time.monotonic()) > LAUNCH_SECONDS:
+            del self._unlaunched_since[ling_id]
+            await self._endings.finish(ling)
+
+    def _observe(self, ling: Ling, pane: Pane) -> None:
+        adapter = self._adapters.of(ling)
+        unconfirmed = "SELECT 1 FROM tasks WHERE agent_id = ? AND status = 'dispatched' AND delivery = 'sent'"
+        if adapter.hooked and (_is_active(pane) or self.store.value(unconfirmed, ling.id)):
+            self._stirring.add(ling.id)
+        elif pane.screen is not None or not adapter.hooked:
+            self._stirring.discard(ling.id)
+        if not adapter.hooked:
+            if ling.turn == "starting" and adapter.has_started(pane, abs(time.time() - (ling.launched or 0))):
+                self._turns.apply(ling, Ready())
+        elif pane.screen is not None:
+            with self.store.transaction():
+                self._believe(ling, adapter.read(pane), adapter.ready_by_screen)
+        self._courier.review(self._lings.get(ling.id), pane)
+
+    def _believe(self, ling: Ling, hint: Hint, ready_by_screen: bool) -> None:
+        self._lings.change(ling.id, dialog=hint.dialog and f"{hint.dialog}; attach to answer it")
+        at_rest = hint.composer != "absent" and not hint.busy and not hint.dialog
+        if at_rest and ling.turn == "starting" and ready_by_screen:
+            self._turns.apply(ling, Ready())
+        if not at_rest or ling.turn != "working":
+            self._looks_idle_since.pop(ling.id, None)
+            return
+        now = time.monotonic()
+        since = max(self._looks_idle_since.setdefault(ling.id, now), self._turns.last_heard.get(ling.id, 0))
+        if now - since > DOUBT_SECONDS:
+            # Some agents fire no hook when the human presses Esc.
+            self._turns.apply(ling, TurnEnded(interrupted=True))
+
+
+def _is_active(pane: Pane) -> bool:
+    return abs(time.time() - pane.activity) < 2 * TICK_SECONDS + 1
