@@ -1,0 +1,1 @@
+"""One command, declared once: its schema, its help and its dispatch all come from the declaration."""

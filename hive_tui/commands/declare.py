@@ -1,0 +1,114 @@
+"""Declaring tools and their commands."""
+
+import inspect
+import typing
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from pydantic.fields import FieldInfo
+
+from hive_tui.core.caller import Caller, Role
+from hive_tui.core.params import HUMAN_ONLY, Params
+from hive_tui.runtime import Hive, S, Service
+
+F = TypeVar("F", bound=Callable[..., object])
+
+ANYONE: frozenset[Role] = frozenset({"human", "coordinator", "ling"})
+HUMAN: frozenset[Role] = frozenset({"human"})
+
+
+@dataclass(frozen=True)
+class Call:
+    hive: Hive
+    caller: Caller
+    key: str
+    """The same each time that this call is sent."""
+
+    def get(self, service: type[S]) -> S:
+        return self.hive.get(service)
+
+    def once(self, step: str, change: Callable[[], object]) -> Any:
+        """For an async command: does `change` in one transaction, or returns what it gave the first time."""
+        return self.hive.replies.once(f"{self.key}/{step}", change)
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    run: Callable[[Call, Any], Any]
+    roles: Collection[Role]
+    reads: bool
+    waits: bool
+    needs: str | None
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.run) or "").split("\n")[0]
+
+    @cached_property
+    def params(self) -> type[Params]:
+        second = list(inspect.signature(self.run).parameters)[1]
+        model: type[Params] = typing.get_type_hints(self.run)[second]
+        return model
+
+    @cached_property
+    def human_only_params(self) -> frozenset[str]:
+        return frozenset(name for name, field in self._fields.items() if HUMAN_ONLY in field.metadata)
+
+    def fields(self, role: Role) -> dict[str, FieldInfo]:
+        hidden = () if role == "human" else self.human_only_params
+        return {name: field for name, field in self._fields.items() if name not in hidden}
+
+    def is_open_to(self, caller: Caller) -> bool:
+        return caller.role in self.roles and (
+            not self.needs or caller.tools is None or self.needs in caller.tools
+        )
+
+    @cached_property
+    def _fields(self) -> dict[str, FieldInfo]:
+        return {field.alias or name: field for name, field in self.params.model_fields.items()}
+
+
+class Tool:
+    def __init__(
+        self, name: str, summary: str, services: Sequence[type[Service]] = (), default: str | None = None
+    ) -> None:
+        """`services` start with the hub. `default` is the command of a call that names none."""
+        self.name = name
+        self.summary = summary
+        self.services = list(services)
+        self.default = default
+        self.commands: dict[str, Command] = {}
+
+    def command(
+        self,
+        name: str | None = None,
+        *,
+        roles: Collection[Role] = ANYONE,
+        reads: bool = False,
+        waits: bool = False,
+        needs: str | None = None,
+    ) -> Callable[[F], F]:
+        """Declares `def name(call: Call, params: SomeParams)`. The docstring's first line is its summary.
+
+        A plain function runs in one transaction with its stored reply, so it happens once however often it is
+        sent. An async one runs to its end even if its caller goes, and its reply is stored then; it guards its
+        own steps against a crash with `call.once`.
+
+        `reads`: it changes nothing, so no reply is stored. `waits`: it blocks, and ends when its caller goes;
+        no reply is stored. `needs`: another tool that a ling must also have.
+        """
+
+        def declare(run: F) -> F:
+            command = Command(name or run.__name__.rstrip("_"), run, roles, reads, waits, needs)
+            self.commands[command.name] = command
+            return run
+
+        return declare
+
+    def open_to(self, caller: Caller) -> dict[str, Command]:
+        if caller.tools is not None and self.name not in caller.tools:
+            return {}
+        return {name: command for name, command in self.commands.items() if command.is_open_to(caller)}

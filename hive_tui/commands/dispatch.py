@@ -1,0 +1,114 @@
+"""Running a command for a caller: the one path that MCP, the console and the command line all take."""
+
+import asyncio
+import dataclasses
+import inspect
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pydantic_core
+from pydantic import ValidationError
+
+from hive_tui.commands import describe
+from hive_tui.commands.declare import Call, Command, Tool
+from hive_tui.core.caller import Caller
+from hive_tui.core.params import Params
+from hive_tui.core.problems import choices, first_problem
+from hive_tui.core.text import one_line
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service
+from hive_tui.swarm.spawning import Spawner
+from hive_tui.workspace.projects import Projects
+
+Result = dict[str, Any]
+
+
+class Dispatcher(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self.tools: dict[str, Tool] = {}
+        self._running: dict[str, asyncio.Task[Result]] = {}
+        hive.get(Spawner).known_tools = self.tools.keys()
+
+    def add(self, tools: Iterable[Tool]) -> None:
+        for tool in tools:
+            self.tools[tool.name] = tool
+            for service in tool.services:
+                self.hive.get(service)
+
+    def open_to(self, caller: Caller) -> dict[str, Tool]:
+        return {name: tool for name, tool in self.tools.items() if tool.open_to(caller)}
+
+    async def run(self, caller: Caller, tool_name: str, arguments: Mapping[str, Any], key: str) -> Result:
+        tool = self._tool(caller, tool_name)
+        if str(arguments.get("command", "")).strip().lower() == "help":
+            return describe.manual(tool, caller)
+        command, params = self.check(caller, tool_name, arguments)
+        if params.directory:
+            project, directory = await self.hive.get(Projects).enter(caller, params.directory)
+            caller = dataclasses.replace(caller, project=project, directory=directory)
+        return await self._execute(command, Call(self.hive, caller, key), params)
+
+    def check(self, caller: Caller, tool_name: str, arguments: Mapping[str, Any]) -> tuple[Command, Params]:
+        """Refuses what the caller may not do, or has put wrongly, without running anything."""
+        tool = self._tool(caller, tool_name)
+        # Models often send null for what they mean to leave out.
+        given = {name: value for name, value in arguments.items() if value is not None}
+        command = self._command(caller, tool, str(given.pop("command", tool.default or "")).strip().lower())
+        if not caller.is_human and (barred := command.human_only_params & given.keys()):
+            raise HiveError(f"Only the human may set `{min(barred)}`; leave it out.")
+        try:
+            return command, command.params.model_validate(given)
+        except ValidationError as error:
+            problem = first_problem(error, command.fields(caller.role), "parameter")
+            raise HiveError(f"{tool.name} {command.name}: {problem}") from None
+
+    def _tool(self, caller: Caller, name: str) -> Tool:
+        tool = self.tools.get(name)
+        if tool is None:
+            raise HiveError(f"There is no tool `{one_line(name, 40)}`; {choices(name, self.open_to(caller))}")
+        if caller.tools is not None and name not in caller.tools:
+            raise HiveError(f"You were not given the tool `{name}`; ask the human if you need it.")
+        return tool
+
+    def _command(self, caller: Caller, tool: Tool, name: str) -> Command:
+        command = tool.commands.get(name)
+        if command is None:
+            cause = f"has no command `{one_line(name, 40)}`" if name else "needs a `command`"
+            raise HiveError(f"{tool.name} {cause}; {choices(name, [*tool.open_to(caller), 'help'])}")
+        if caller.role not in command.roles:
+            who = " or ".join(sorted(command.roles))
+            raise HiveError(f"`{tool.name} {name}` is only for the {who}; ask with `hivemind ask`.")
+        if not command.is_open_to(caller):
+            raise HiveError(
+                f"`{tool.name} {name}` needs the tool `{command.needs}`, which you were not given."
+            )
+        return command
+
+    async def _execute(self, command: Command, call: Call, params: Params) -> Result:
+        is_async = inspect.iscoroutinefunction(command.run)
+        if command.reads or command.waits:
+            result = command.run(call, params)
+            return _jsonable(await result if is_async else result)
+        if not is_async:
+            stored: Result = self.hive.replies.once(call.key, lambda: command.run(call, params))
+            return stored
+        if call.key not in self._running:
+            self._running[call.key] = self.hive.background(
+                self._to_the_end(command, call, params), quiet=True
+            )
+        return await asyncio.shield(self._running[call.key])
+
+    async def _to_the_end(self, command: Command, call: Call, params: Params) -> Result:
+        try:
+            stored: Result | None = self.hive.replies.get(call.key)
+            if stored is None:
+                result = await command.run(call, params)
+                return dict(self.hive.replies.once(call.key, lambda: result))
+            return stored
+        finally:
+            del self._running[call.key]
+
+
+def _jsonable(result: object) -> Result:
+    return dict(pydantic_core.to_jsonable_python(result, by_alias=True))

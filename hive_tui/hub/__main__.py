@@ -1,0 +1,20 @@
+"""The hub as its own process: `python -m hive_tui.hub DATA CONFIG`. Clients run this; users need not."""
+
+import os
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    # Out of the starter's process tree, which may be a ling's and may be killed.
+    if os.fork():
+        os._exit(0)
+
+    from hive_tui.core.home import Home
+    from hive_tui.hub.running import run_detached
+
+    run_detached(Home(Path(sys.argv[1]), Path(sys.argv[2])))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""From a token to a caller. Nothing that a caller says can change who it is."""
+
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+
+from hive_tui.core.caller import LOCAL, Caller, Role
+from hive_tui.hub.listener import Peer
+from hive_tui.link.errors import HiveError
+from hive_tui.link.hook import fingerprint
+from hive_tui.link.place import write_whole
+from hive_tui.runtime import Hive
+from hive_tui.swarm.environments import Environments
+from hive_tui.swarm.lings import Lings
+from hive_tui.workspace import processes
+from hive_tui.workspace.projects import Projects
+
+
+class Identity:
+    def __init__(self, hive: Hive) -> None:
+        self._lings = hive.get(Lings)
+        self._projects = hive.get(Projects)
+        self._environments = hive.get(Environments)
+        self._roles: dict[str, Role] = {}
+        roles: tuple[Role, ...] = ("human", "coordinator")
+        for role in roles:
+            # New at each start: clients read the file at each call, and a copy that leaked is of no use for long.
+            token = secrets.token_urlsafe(32)
+            write_whole(hive.home.token_file(role), token.encode())
+            self._roles[fingerprint(token)] = role
+
+    async def introduce(
+        self, peer: Peer, token: str, directory: str, environment: Mapping[str, str]
+    ) -> Caller:
+        """The human and coordinators say once on each connection where they are. A ling need not."""
+        role = self._roles.get(fingerprint(token))
+        if role is None or peer.host != LOCAL:
+            return self.caller(peer, token)
+        self._refuse_lings(peer)
+        where = Path(directory).resolve()
+        project = await self._projects.at(where)
+        if role == "human":
+            self._environments.remember(project.id, environment)
+        peer.introduced = Caller(role, role, role, project, where, environment=environment)
+        return peer.introduced
+
+    def caller(self, peer: Peer, token: str) -> Caller:
+        known_as = fingerprint(token)
+        if peer.introduced and self._roles.get(known_as) == peer.introduced.role:
+            return peer.introduced
+        ling = self._lings.by_token(known_as)
+        if ling is None or ling.host != peer.host:
+            raise HiveError("The hub does not know this token; unset HIVE_TOKEN, or check HIVE_HOME.")
+        if not ling.is_live:
+            raise HiveError(f"The ling {ling.name} has ended, and its token with it; resume it.")
+        return self._lings.as_caller(ling)
+
+    def _refuse_lings(self, peer: Peer) -> None:
+        roots = {ling.pid: ling for ling in self._lings.live() if ling.host == LOCAL}
+        for pid in processes.ancestors(peer.pid) if roots else ():
+            if (ling := roots.get(pid)) and processes.is_running(pid, ling.pid_started):
+                raise HiveError(
+                    f"This runs inside the ling {ling.name}, which cannot act as the human; use your own terminal."
+                )

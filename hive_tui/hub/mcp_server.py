@@ -1,0 +1,72 @@
+"""The tools over MCP, through the SDK."""
+
+import json
+from typing import Any
+
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.requests import Request
+
+from hive_tui import __version__
+from hive_tui.commands import describe
+from hive_tui.commands.dispatch import Dispatcher
+from hive_tui.core.caller import Caller
+from hive_tui.hub.failures import explain
+from hive_tui.hub.replying import Replying
+from hive_tui.link.wire import REQUEST_LIMIT
+from hive_tui.runtime import Hive
+
+Context = ServerRequestContext[Any, Request]
+
+
+def mcp_endpoint(hive: Hive, replying: Replying) -> StreamableHTTPSessionManager:
+    """Stateless, so that any hub can answer any request. The routes have put caller and key in its scope."""
+    dispatcher = hive.get(Dispatcher)
+
+    async def list_tools(
+        context: Context, params: types.PaginatedRequestParams | None
+    ) -> types.ListToolsResult:
+        caller, _ = _visitor(context)
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(
+                    name=tool.name,
+                    description=describe.description(tool, caller),
+                    input_schema=describe.input_schema(tool, caller),
+                )
+                for tool in dispatcher.open_to(caller).values()
+            ]
+        )
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        caller, key = _visitor(context)
+        try:
+            result = await replying.reply(caller, params.name, params.arguments or {}, key, cut=True)
+        except Exception as error:
+            return types.CallToolResult(content=[_text({"error": explain(error, hive.home)})], is_error=True)
+        return types.CallToolResult(content=[_text(result)])
+
+    server: Server[Any] = Server(
+        "hive",
+        version=__version__,
+        instructions="Each tool takes a `command` and its parameters (* = required). `help` explains them.",
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+    return StreamableHTTPSessionManager(
+        server,
+        json_response=True,
+        stateless=True,
+        json_cancel_on_disconnect=True,
+        max_request_body_size=REQUEST_LIMIT,
+    )
+
+
+def _visitor(context: Context) -> tuple[Caller, str]:
+    assert context.request is not None
+    return context.request.state.caller, context.request.state.key
+
+
+def _text(result: dict[str, Any]) -> types.TextContent:
+    return types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False, separators=(",", ":")))

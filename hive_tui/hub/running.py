@@ -1,0 +1,67 @@
+"""The two ways that a hub runs: as its own process, or on a thread of the console."""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+
+from hive_tui.core.home import Home
+from hive_tui.hub.server import AlreadyRunning, Hub
+from hive_tui.link.errors import HiveError
+from hive_tui.link.starter import READY, record_install
+
+
+def run_detached(home: Home) -> None:
+    """Tells the starter on standard output that it listens, or why not."""
+
+    def report(outcome: str) -> None:
+        with contextlib.suppress(BrokenPipeError):  # the starter may have gone
+            os.write(sys.stdout.fileno(), outcome.encode())
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+
+    async def serve() -> None:
+        hub = Hub(home, in_process=False)
+        for ending in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(ending, hub.leave)
+        await hub.serve(lambda: report(READY))
+
+    try:
+        asyncio.run(serve())
+    except AlreadyRunning:
+        report(READY)
+    except HiveError as error:
+        report(str(error))
+
+
+@contextlib.contextmanager
+def in_process(home: Home) -> Iterator[None]:
+    """A hub for as long as the block lasts. It refuses when one is running already."""
+    listening: concurrent.futures.Future[tuple[asyncio.AbstractEventLoop, Hub]] = concurrent.futures.Future()
+
+    async def serve() -> None:
+        hub = Hub(home, in_process=True)
+        await hub.serve(lambda: listening.set_result((asyncio.get_running_loop(), hub)))
+
+    def run() -> None:
+        try:
+            asyncio.run(serve())
+        except BaseException as error:
+            if listening.done():
+                raise
+            listening.set_exception(error)
+
+    home.prepare()
+    record_install(home, home.install())
+    thread = threading.Thread(target=run, name="hub", daemon=True)
+    thread.start()
+    loop, hub = listening.result()
+    try:
+        yield
+    finally:
+        with contextlib.suppress(RuntimeError):  # it has left already
+            loop.call_soon_threadsafe(hub.leave)
+        thread.join()

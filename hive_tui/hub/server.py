@@ -1,0 +1,141 @@
+"""A hub's life: its lock, its socket, its upkeep and its leaving."""
+
+import asyncio
+import contextlib
+import fcntl
+import functools
+import logging.handlers
+import os
+import secrets
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+
+from hive_tui import tools
+from hive_tui.commands.dispatch import Dispatcher
+from hive_tui.config.sections.hub import HubSettings
+from hive_tui.core.caller import LOCAL
+from hive_tui.core.home import Home
+from hive_tui.hub.failures import explain
+from hive_tui.hub.listener import Listener
+from hive_tui.hub.routes import Routes
+from hive_tui.link.errors import HiveError
+from hive_tui.link.place import write_whole
+from hive_tui.link.wire import hub_answers
+from hive_tui.runtime import Hive, log
+from hive_tui.swarm.endings import Endings
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.stations import Stations
+
+LOCK_SECONDS = 30
+UPKEEP_SECONDS = 5
+PRUNE_SECONDS = 3600
+
+
+class AlreadyRunning(HiveError):
+    """Another hub serves this home."""
+
+
+class Hub:
+    def __init__(self, home: Home, in_process: bool) -> None:
+        self.home = home
+        self.in_process = in_process
+        self._leaving = asyncio.Event()
+
+    def leave(self) -> None:
+        self._leaving.set()
+
+    async def serve(self, listening: Callable[[], object]) -> None:
+        async with contextlib.AsyncExitStack() as stack:
+            await stack.enter_async_context(self._lock())
+            stack.enter_context(self._logging())
+            try:
+                hive = Hive(self.home)
+            except (sqlite3.Error, OSError) as error:
+                raise HiveError(explain(error, self.home)) from error
+            stack.push_async_callback(self._close, hive)
+            hive.get(Dispatcher).add(tools.built_in())
+            routes = Routes(hive, self.in_process, functools.partial(self._wind_down, hive), self.leave)
+            await hive.start()
+            await stack.enter_async_context(routes.running())
+            listener = await stack.enter_async_context(Listener(routes, self.home.socket))
+            hive.background(self._upkeep(hive, listener))
+            log.info("Hub %s listens", os.getpid())
+            listening()
+            await self._leaving.wait()
+
+    async def _close(self, hive: Hive) -> None:
+        try:
+            if not hive.get(Lings).live() and self.home.tmux_socket.exists():
+                with contextlib.suppress(HiveError):
+                    await hive.get(Stations).tmux(LOCAL).shut_down()
+                    self.home.tmux_socket.unlink(missing_ok=True)
+        finally:
+            await hive.stop()
+
+    async def _wind_down(self, hive: Hive, kill: bool, replace: bool) -> None:
+        """`replace` makes way for a newer hub, and leaves the lings to it."""
+        if not replace:
+            if (live := hive.get(Lings).live()) and not kill:
+                names = ", ".join(ling.name for ling in live[:5]) + ", ..." * (len(live) > 5)
+                raise HiveError(f"Lings are still running ({names}); end them with `hive down --kill`.")
+            await asyncio.gather(*map(hive.get(Endings).kill, live))
+            write_whole(self.home.down_file, secrets.token_hex(8).encode())
+
+    async def _upkeep(self, hive: Hive, listener: Listener) -> None:
+        needed = time.monotonic()
+        pruned = needed - PRUNE_SECONDS
+        while True:
+            patience = hive.config.get(HubSettings).idle_minutes * 60
+            await asyncio.sleep(min(UPKEEP_SECONDS, patience))
+            now = time.monotonic()
+            if not self.home.data.is_dir():
+                return self.leave()
+            if self.in_process or listener.was_used() or hive.get(Lings).live():
+                needed = now
+            elif now - needed >= patience:
+                return self.leave()
+            try:
+                if not self.home.socket.exists():  # something has cleaned /tmp
+                    self.home.prepare()
+                    await hive.get(Stations).start()
+                    await listener.bind()
+                if now - pruned > PRUNE_SECONDS:
+                    pruned = now
+                    hive.replies.prune()
+            except (sqlite3.Error, OSError, HiveError):
+                log.exception("Upkeep failed")
+
+    @contextlib.asynccontextmanager
+    async def _lock(self) -> AsyncIterator[None]:
+        """A hub that is leaving holds the lock a little longer than its socket."""
+        deadline = time.monotonic() + LOCK_SECONDS
+        with (self.home.data / "hub.lock").open("a") as lock:
+            while True:
+                with contextlib.suppress(BlockingIOError):
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                if hub_answers(self.home):
+                    raise AlreadyRunning(
+                        "A hub is running already; use plain `hive`, or stop it with `hive down`."
+                    )
+                if time.monotonic() > deadline:
+                    raise HiveError(
+                        f"A hub that does not answer holds {lock.name}; end the pid in that file."
+                    )
+                await asyncio.sleep(0.02)
+            lock.truncate(0)
+            print(os.getpid(), file=lock, flush=True)
+            yield
+
+    @contextlib.contextmanager
+    def _logging(self) -> Iterator[None]:
+        handler = logging.handlers.RotatingFileHandler(self.home.logs / "hub.log", "a", 2_000_000, 2, "utf-8")
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+        log.setLevel(logging.INFO)
+        logging.root.addHandler(handler)
+        try:
+            yield
+        finally:
+            logging.root.removeHandler(handler)
+            handler.close()

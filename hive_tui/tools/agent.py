@@ -1,0 +1,126 @@
+"""The `agent` tool: lings' lives. Other modules add its commands for prompts and panes."""
+
+import asyncio
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from hive_tui.commands.declare import HUMAN, Call, Tool
+from hive_tui.core.ids import new_id
+from hive_tui.core.params import HUMAN_ONLY, Params
+from hive_tui.swarm.adapters import Adapters
+from hive_tui.swarm.controls import Controls
+from hive_tui.swarm.endings import Endings
+from hive_tui.swarm.environments import Environments
+from hive_tui.swarm.launching import Launching
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.order import Order
+from hive_tui.swarm.spawning import Spawner
+from hive_tui.swarm.watcher import Watcher
+from hive_tui.workspace.hosts import Hosts
+
+tool = Tool("agent", "Spawn lings, give them tasks and collect the results.", [Spawner, Watcher, Controls])
+
+
+class OneLing(Params):
+    agent_id: str = Field(description="An id or a name.")
+
+    def ling(self, call: Call) -> Ling:
+        return call.get(Lings).find(call.caller, self.agent_id)
+
+
+class SomeLings(Params):
+    agent_id: str = Field(description="An id, a name, or `all` for this project's.")
+
+    def lings(self, call: Call, *lives: str) -> list[Ling]:
+        """`all` means those whose life is one of `lives`, but never the caller."""
+        if self.agent_id != "all":
+            return [call.get(Lings).find(call.caller, self.agent_id)]
+        everyone = call.get(Lings).all(call.caller.project.id)
+        return [ling for ling in everyone if ling.life in lives and ling.id != call.caller.id]
+
+
+def _rows(call: Call, lings: list[Ling]) -> dict[str, Any]:
+    return {"agents": [call.get(Lings).get(ling.id).row() for ling in lings]}
+
+
+@tool.command()
+async def spawn(call: Call, params: Order) -> dict[str, Any]:
+    """Start a ling."""
+    spawned = await call.get(Spawner).spawn(call.caller, params, call.once("id", lambda: new_id("ling")))
+    return {**spawned.ling.row(), "task_id": spawned.task_id, "warnings": spawned.warnings}
+
+
+class StatusParams(Params):
+    agent_id: str | None = Field(None, description="Only this ling.")
+    all_projects: Annotated[bool, HUMAN_ONLY] = False
+
+
+@tool.command(reads=True)
+def status(call: Call, params: StatusParams) -> dict[str, Any]:
+    """The lings and their states."""
+    lings = call.get(Lings)
+    if params.agent_id and params.agent_id != "all":
+        return {"agents": [lings.find(call.caller, params.agent_id).row()]}
+    return {
+        "agents": [ling.row() for ling in lings.all(None if params.all_projects else call.caller.project.id)]
+    }
+
+
+@tool.command()
+async def kill(call: Call, params: SomeLings) -> dict[str, Any]:
+    """End a ling's processes. No work is deleted."""
+    lings = params.lings(call, "launching", "alive")
+    await asyncio.gather(*map(call.get(Endings).kill, lings))
+    return _rows(call, lings)
+
+
+@tool.command()
+async def interrupt(call: Call, params: SomeLings) -> dict[str, Any]:
+    """Stop what a ling is doing, as Esc or Ctrl+C would."""
+    lings = params.lings(call, "alive")
+    await asyncio.gather(*map(call.get(Controls).interrupt, lings))
+    return _rows(call, lings)
+
+
+@tool.command()
+async def resume(call: Call, params: SomeLings) -> dict[str, Any]:
+    """Bring a ling back with its conversation, its queue and its asks. `all` means the lost ones."""
+    lings = params.lings(call, "lost")
+    environment = await call.get(Environments).of(call.caller)
+    await call.get(Launching).resume_each(call.caller, lings, environment)
+    return _rows(call, lings)
+
+
+class RemoveParams(OneLing):
+    force: bool = Field(False, description="Even if it is running, or work would be lost.")
+
+
+@tool.command(roles=HUMAN)
+async def remove(call: Call, params: RemoveParams) -> dict[str, Any]:
+    """Forget a ling that has ended, and free its name."""
+    ling = call.get(Lings).get(call.once("find", lambda: params.ling(call).id))
+    if not ling.removed:
+        await call.get(Endings).remove(ling, params.force)
+    return {"agent_id": ling.id, "removed": True}
+
+
+@tool.command(reads=True)
+async def kinds(call: Call, params: Params) -> dict[str, Any]:
+    """The agents that can be spawned, and whether each is installed."""
+    adapters, host = call.get(Adapters), call.get(Hosts).local
+    environment = await call.get(Environments).of(call.caller)
+    default = await adapters.default(call.caller.project, host, environment)
+    rows = [
+        {
+            "name": adapter.name,
+            "summary": adapter.summary,
+            "installed": await adapters.is_installed(adapter, host, environment),
+            "permission_modes": adapter.permission_modes,
+            "models": adapter.models,
+        }
+        for adapter in adapters.all()
+        if call.caller.is_human or not adapter.human_only
+    ]
+    return {"kinds": rows, "default": default.name if default else None}

@@ -1,0 +1,63 @@
+"""The `agent` tool's commands for panes, which are the human's alone."""
+
+import dataclasses
+from typing import Any
+
+from pydantic import Field
+
+from hive_tui.commands.declare import HUMAN, Call
+from hive_tui.core.params import Params, Said, Strings
+from hive_tui.core.text import plain
+from hive_tui.link.errors import HiveError
+from hive_tui.swarm.controls import Controls
+from hive_tui.swarm.lings import Lings
+from hive_tui.tools.agent import OneLing, tool
+
+
+class PeekParams(Params):
+    agent_id: str | None = Field(None, description="One ling: the result has its `text`.")
+    agent_ids: Strings = Field([], description="Several, by id: the result has `panes`.")
+    color: bool = Field(False, description="Keep the colour codes.")
+    history: int = Field(0, ge=0, le=10_000, description="Lines from above the screen.")
+    width: int | None = Field(None, ge=1, le=1000, description="With `height`, fit the pane to this size.")
+    height: int | None = Field(None, ge=1, le=1000)
+
+
+@tool.command(roles=HUMAN, reads=True)
+async def peek(call: Call, params: PeekParams) -> dict[str, Any]:
+    """A pane's text, or the last lines of a ling that has ended."""
+    if not params.agent_id and not params.agent_ids:
+        raise HiveError("agent peek: give an `agent_id`.")
+    lings = call.get(Lings)
+    wanted = (
+        [lings.find(call.caller, params.agent_id)] if params.agent_id else map(lings.by_id, params.agent_ids)
+    )
+    size = (params.width, params.height) if params.width and params.height else None
+    panes = await call.get(Controls).peek([ling for ling in wanted if ling], params.history, size)
+    if not params.color:
+        panes = [dataclasses.replace(pane, text=plain(pane.text).rstrip()) for pane in panes]
+    return vars(panes[0]) if params.agent_id else {"panes": panes}
+
+
+class TypeParams(OneLing):
+    text: Said
+
+
+@tool.command(roles=HUMAN)
+async def type_(call: Call, params: TypeParams) -> dict[str, str]:
+    """Type text and Enter into a pane at once, past the queue: for `/compact`, or to steer mid-turn."""
+    ling = params.ling(call)
+    await call.get(Controls).type(ling, params.text)
+    return {"agent_id": ling.id}
+
+
+@tool.command(roles=HUMAN)
+async def attach(call: Call, params: OneLing) -> dict[str, list[str]]:
+    """The command that gives a terminal to the ling's pane. Run it without TMUX in the environment."""
+    return {"argv": await call.get(Controls).attach_argv(params.ling(call))}
+
+
+@tool.command(roles=HUMAN)
+def seen(call: Call, params: OneLing) -> dict[str, Any]:
+    """Take away a ling's mark for the human's eye."""
+    return call.get(Lings).change(params.ling(call).id, attention=None).row()

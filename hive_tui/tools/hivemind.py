@@ -1,0 +1,121 @@
+"""The `hivemind` tool."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from hive_tui.commands.declare import HUMAN, Call, Tool
+from hive_tui.core.params import ANY_CASE, HUMAN_ONLY, Milliseconds, Params, Prose, Said
+from hive_tui.hivemind.asks import Ask, Asks, Question
+from hive_tui.hivemind.inbox import Inbox
+from hive_tui.hivemind.shouts import EventType, Shout, Shouts
+from hive_tui.link.errors import HiveError
+from hive_tui.swarm.lings import Lings
+
+tool = Tool("hivemind", "Report to the human, or ask them and wait.", [Asks, Shouts])
+
+
+class Spoken(Params):
+    agent_id: str | None = Field(None, description="Not needed: who speaks is known from the caller's token.")
+
+
+class ShoutParams(Spoken):
+    event_type: Annotated[EventType, ANY_CASE] = Field(description="`completed` and `error` end the task.")
+    message: Prose = Field("", description="What happened; for a closing shout, the task's result.")
+    task: Prose | None = Field(None, description="A few words on the current task.")
+    data: dict[str, Any] | None = Field(None, description="Anything structured.")
+    to: str | None = Field(None, description="A ling that gets the message in its inbox.")
+
+
+@tool.command()
+def shout(call: Call, params: ShoutParams) -> dict[str, int]:
+    """Report progress or a result, to the feed or to one ling."""
+    said = Shout(event_type=params.event_type, message=params.message, task=params.task, data=params.data)
+    if params.to:
+        hearer = call.get(Lings).find(call.caller, params.to)
+        said.to, said.to_name = hearer.id, hearer.name
+    return {"id": call.get(Shouts).post(call.caller, said)}
+
+
+class AskParams(Spoken):
+    question: Said | None = Field(None, description="Markdown.")
+    options: list[Said] = Field(
+        [], max_length=100, description="Suggested answers. The human may write another."
+    )
+    timeout_ms: Milliseconds = Field(
+        300_000, description="0 returns at once. A later answer comes to the inbox."
+    )
+    ask_id: str | None = Field(None, description="Wait again for an earlier ask.")
+
+    @model_validator(mode="after")
+    def _has_subject(self) -> Self:
+        if not self.question and not self.ask_id:
+            raise ValueError("give a `question`, or an `ask_id` to wait again")
+        return self
+
+
+@tool.command(waits=True)
+async def ask(call: Call, params: AskParams) -> dict[str, Any]:
+    """Put a question to the human and wait for the answer."""
+    asks, caller = call.get(Asks), call.caller
+    question = Question(params.question or "", params.options)
+    opened = asks.get(params.ask_id or call.once("open", lambda: asks.open(caller, question).id))
+    if not caller.is_human and (opened.agent_id, opened.project) != (caller.id, caller.project.id):
+        raise HiveError(f"{opened.id} is not your ask; put a `question` of your own.")
+    found = await asks.wait(opened.id, params.timeout_ms / 1000)
+    result = {"ask_id": found.id, "status": found.status, "decision": found.decision, "by": found.closed_by}
+    if found.status == "pending":
+        return {**result, "timeout": True}
+    call.get(Inbox).offer_answer(found.project, caller.id, found.id, call.key)
+    return {**result, "message": found.message} if found.message else result
+
+
+class AskId(Params):
+    ask_id: str
+
+
+class RespondParams(AskId):
+    decision: Said = Field(description="Any text. For a permission: `allow`, `always` or `deny`.")
+    message: Prose | None = Field(
+        None, description="Said with the decision, such as the reason for a `deny`."
+    )
+
+
+@tool.command(roles=HUMAN)
+def respond(call: Call, params: RespondParams) -> dict[str, str]:
+    """Answer an ask. The first answer wins."""
+    return _outcome(call.get(Asks).answer(params.ask_id, params.decision, params.message))
+
+
+@tool.command(roles=HUMAN)
+def dismiss(call: Call, params: AskId) -> dict[str, str]:
+    """Close an ask without an answer."""
+    return _outcome(call.get(Asks).dismiss(params.ask_id))
+
+
+@tool.command(reads=True)
+def status(call: Call, params: Params) -> dict[str, Any]:
+    """The project's lings and the asks that wait, oldest first. The human sees every project's asks."""
+    project = call.caller.project.id
+    return {
+        "agents": [ling.row() for ling in call.get(Lings).all(project)],
+        "pending_asks": call.get(Asks).pending(None if call.caller.is_human else project),
+    }
+
+
+class MessagesParams(Params):
+    agent_id: str | None = Field(None, description="Only this ling's.")
+    limit: int = Field(20, ge=1, le=10_000)
+    all_projects: Annotated[bool, HUMAN_ONLY] = False
+
+
+@tool.command(reads=True)
+def messages(call: Call, params: MessagesParams) -> dict[str, Any]:
+    """The latest shouts, newest last."""
+    ling = call.get(Lings).find(call.caller, params.agent_id) if params.agent_id else None
+    project = None if params.all_projects else call.caller.project.id
+    return {"messages": call.get(Shouts).latest(project, ling.id if ling else None, params.limit)}
+
+
+def _outcome(closed: Ask) -> dict[str, str]:
+    return {"ask_id": closed.id, "status": closed.status}
