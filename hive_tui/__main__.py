@@ -1,0 +1,3 @@
+from hive_tui.cli.main import main
+
+main()

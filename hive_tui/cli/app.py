@@ -1,0 +1,12 @@
+"""The root command, which the other modules add to."""
+
+import typer
+
+app = typer.Typer(
+    name="hive",
+    help="Run a swarm of coding agents from one console. With no command, open that console.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)

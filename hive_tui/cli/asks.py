@@ -1,0 +1,75 @@
+"""The ask queue without the console, and asks and shouts for scripts."""
+
+from typing import Annotated
+
+import typer
+
+from hive_tui.cli.app import app
+from hive_tui.cli.calling import call, text_or_input
+from hive_tui.cli.output import AsJson, age, print_json, print_table, say
+from hive_tui.core.text import visible
+from hive_tui.link.errors import HiveError
+
+_DAY_MS = 86_400_000
+# So that a text may begin with a dash.
+_FREE_TEXT = {"ignore_unknown_options": True}
+
+
+@app.command()
+def asks(as_json: AsJson = False) -> None:
+    """List the questions that wait for you, in every project."""
+    waiting = call("hivemind", "status", despite_config=True)["pending_asks"]
+    if as_json:
+        return print_json({"pending_asks": waiting})
+    rows = []
+    for each in waiting:
+        options = f"[{' / '.join(each['options'])}]" if each["options"] else None
+        shown = "\n".join(filter(None, (each["question"], each["detail"], options)))
+        rows.append((each["ask_id"], (each["agent_name"], "bold"), age(each["created"]), visible(shown)))
+    return print_table(("ASK", "FROM", "AGE", "QUESTION"), rows, "No question is waiting.")
+
+
+@app.command(context_settings=_FREE_TEXT)
+def answer(
+    ask_id: Annotated[str, typer.Argument(metavar="ASK_ID")],
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="For a permission: allow, always or deny.")],
+    message: Annotated[str | None, typer.Option(help="Said with it, such as the reason for a deny.")] = None,
+) -> None:
+    """Answer a question."""
+    call(
+        "hivemind",
+        "respond",
+        despite_config=True,
+        ask_id=ask_id,
+        decision=text_or_input(text),
+        message=message,
+    )
+    say(f"Answered {ask_id}.")
+
+
+@app.command(context_settings=_FREE_TEXT)
+def ask(
+    question: Annotated[str, typer.Argument(metavar="QUESTION", help="- reads standard input.")],
+    options: Annotated[
+        list[str] | None, typer.Option("--option", help="A suggested answer; repeat it.")
+    ] = None,
+) -> None:
+    """Ask the human, wait, and print the answer alone."""
+    result = call("hivemind", "ask", question=text_or_input(question), options=options, timeout_ms=_DAY_MS)
+    while result["status"] == "pending":
+        result = call("hivemind", "ask", despite_config=True, ask_id=result["ask_id"], timeout_ms=_DAY_MS)
+    if result["status"] == "dismissed":
+        raise HiveError("The question was dismissed without an answer.")
+    say(result["decision"])
+
+
+@app.command(context_settings=_FREE_TEXT)
+def shout(
+    event: Annotated[
+        str, typer.Argument(metavar="EVENT", help="started, progress, completed, error or blocked.")
+    ],
+    message: Annotated[str, typer.Argument(metavar="MESSAGE", help="- reads standard input.")],
+    to: Annotated[str | None, typer.Option(help="A ling that gets it in its inbox.")] = None,
+) -> None:
+    """Report to the feed."""
+    call("hivemind", "shout", event_type=event, message=text_or_input(message), to=to)

@@ -1,0 +1,47 @@
+"""Calling the hub from a command."""
+
+import functools
+import sys
+from typing import TYPE_CHECKING, Any
+
+from hive_tui.core.home import Home
+from hive_tui.core.text import plain
+from hive_tui.link.errors import HiveError
+
+if TYPE_CHECKING:
+    from hive_tui.link.client import Client
+
+
+@functools.cache
+def client(despite_config: bool = False) -> "Client":
+    """A broken config stops every command but those that keep running lings going."""
+    connected = Home.find().client()
+    if (
+        not despite_config
+        and not Home.find().ling_token()
+        and (fault := connected.greeting()["config_error"])
+    ):
+        raise HiveError(fault)
+    return connected
+
+
+def call(tool: str, command: str, /, *, despite_config: bool = False, **params: Any) -> dict[str, Any]:
+    """Messages that ride on a ling's result go to standard error, since they come only once."""
+    result = client(despite_config).call(tool, command, params)
+    for message in result.pop("inbox", ()):
+        print(plain(f"[inbox] {message['from']}: {message['message']}"), file=sys.stderr)
+    return result
+
+
+def text_or_input(text: str) -> str:
+    """`-` stands for standard input."""
+    if text != "-":
+        return text
+    from hive_tui.link.wire import REQUEST_LIMIT, TOO_LARGE
+
+    if len(given := sys.stdin.buffer.read(REQUEST_LIMIT + 1)) > REQUEST_LIMIT:
+        raise HiveError(TOO_LARGE)
+    try:
+        return given.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise HiveError("Standard input is not UTF-8 text; convert it first.") from None

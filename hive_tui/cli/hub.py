@@ -1,0 +1,47 @@
+"""`hive status` and `hive down`."""
+
+import fcntl
+from typing import Annotated
+
+import typer
+
+from hive_tui.cli.app import app
+from hive_tui.cli.calling import call, client
+from hive_tui.cli.output import AsJson, print_json, say
+from hive_tui.core.home import Home
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Show the hub, and what is running and waiting. Starts the hub if it is absent."""
+    home, hub, swarm = Home.find(), client().greeting(), call("hivemind", "status")
+    facts = {
+        "version": hub["version"],
+        "hub_pid": hub["pid"],
+        "home": str(home.data),
+        "config": str(home.config_file),
+        "tmux_socket": str(home.tmux_socket),
+        "project": hub["project"]["root"],
+        "live_lings": sum(ling["state"] not in ("exited", "lost") for ling in swarm["agents"]),
+        "waiting_asks": len(swarm["pending_asks"]),
+    }
+    if as_json:
+        return print_json(facts)
+    return say("\n".join(f"{name.replace('_', ' '):13}{value}" for name, value in facts.items()))
+
+
+@app.command()
+def down(
+    kill: Annotated[bool, typer.Option("--kill", help="End every project's lings first.")] = False,
+) -> None:
+    """Stop the hub. It refuses while lings live, unless --kill."""
+    from hive_tui.link.wire import hub_answers
+
+    home = Home.find()
+    # After a crash there may be lings and no hub.
+    if not hub_answers(home) and not home.tmux_socket.exists():
+        return say("The hub is not running.")
+    client(despite_config=True).stop_hub(kill)
+    with (home.data / "hub.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)  # ours once the hub has left
+    return say("The hub is down.")

@@ -1,0 +1,95 @@
+"""Commands for lings."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from hive_tui.cli.app import app
+from hive_tui.cli.calling import call, text_or_input
+from hive_tui.cli.output import AsJson, age, print_json, print_table, say
+from hive_tui.link.errors import HiveError
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="A ling's name or id.")]
+_STYLES = {"working": "green", "asking": "bold yellow", "blocked": "red", "lost": "red", "exited": "dim"}
+
+
+@app.command("ls")
+def list_lings(
+    as_json: AsJson = False,
+    everywhere: Annotated[bool, typer.Option("--all", help="Every project's lings.")] = False,
+) -> None:
+    """List this project's lings."""
+    result = call("agent", "status", all_projects=everywhere or None)
+    if as_json:
+        return print_json(result)
+    rows = [
+        (
+            (ling["name"], "bold"),
+            ling["agent"],
+            (
+                ling["state"] + (f" ({ling['exit_code']})" if ling["exit_code"] else ""),
+                _STYLES.get(ling["state"], ""),
+            ),
+            ling["branch"],
+            age(ling["created"]),
+            " · ".join(filter(None, (ling["reason"], ling["attention"], ling["task"]))),
+        )
+        for ling in result["agents"]
+    ]
+    return print_table(
+        ("NAME", "AGENT", "STATE", "BRANCH", "AGE", "TASK"), rows, "No lings. Try `hive spawn NAME`."
+    )
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def send(
+    name: Name,
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The prompt; - reads standard input.")],
+    as_json: AsJson = False,
+) -> None:
+    """Queue a prompt for a ling."""
+    task = call("agent", "dispatch", agent_id=name, prompt=text_or_input(text))
+    if task["delivery"] == "undeliverable":
+        raise HiveError(f"{name} has exited, so {task['task_id']} is undeliverable; `hive resume` sends it.")
+    print_json(task) if as_json else say(f"{task['task_id']} {task['status']}. {task['note'] or ''}".strip())
+
+
+@app.command()
+def attach(name: Name) -> None:
+    """Give this terminal to a ling's pane. Ctrl+Q comes back."""
+    argv = call("agent", "attach", despite_config=True, agent_id=name)["argv"]
+    if not sys.stdin.isatty():
+        raise HiveError("Attaching needs a terminal; `hive call agent peek` prints a pane.")
+    os.execve(argv[0], argv, {key: value for key, value in os.environ.items() if key != "TMUX"})
+
+
+@app.command()
+def kill(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A ling, or `all` for this project's.")],
+) -> None:
+    """End a ling's processes. No work is deleted."""
+    lings = call("agent", "kill", despite_config=True, agent_id=name)["agents"]
+    say("\n".join(f"Killed {ling['name']}." for ling in lings) or "No ling is running.")
+
+
+@app.command()
+def resume(
+    name: Annotated[str, typer.Argument(metavar="[NAME]", help="Default: every lost ling.")] = "all",
+) -> None:
+    """Bring lings back, with their conversations, queues and asks."""
+    lings = call("agent", "resume", agent_id=name)["agents"]
+    say("\n".join(f"Resumed {ling['name']}." for ling in lings) or "No ling is lost.")
+
+
+@app.command("rm")
+def remove(
+    name: Name,
+    force: Annotated[
+        bool, typer.Option("--force", help="Even if it is running, or work would be lost.")
+    ] = False,
+) -> None:
+    """Forget a ling that has ended, and free its name."""
+    call("agent", "remove", agent_id=name, force=force)
+    say(f"Removed {name}.")

@@ -1,0 +1,42 @@
+"""`hive spawn`."""
+
+from typing import Annotated
+
+import typer
+
+from hive_tui.cli.app import app
+from hive_tui.cli.calling import call, text_or_input
+from hive_tui.cli.output import AsJson, print_json, say
+
+
+@app.command()
+def spawn(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A label, unique in the project.")],
+    argv: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[-- ARGV...]", help="Any program; with --agent, extra arguments for it."),
+    ] = None,
+    agent: Annotated[str | None, typer.Option(help="Default: configured, else the first installed.")] = None,
+    model: Annotated[str | None, typer.Option(help="In the agent's own terms.")] = None,
+    permission_mode: Annotated[str | None, typer.Option(help="One of the agent's own modes.")] = None,
+    tools: Annotated[str | None, typer.Option(help="hive's tools for it, with commas between.")] = None,
+    cwd: Annotated[str | None, typer.Option(help="Where it works. Default: here.")] = None,
+    task: Annotated[str | None, typer.Option(help="Its first prompt; - reads standard input.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a ling."""
+    ling = call(
+        "agent",
+        "spawn",
+        name=name,
+        argv=argv or None,
+        agent=agent,
+        model=model,
+        permission_mode=permission_mode,
+        tools=tools,
+        cwd=cwd,
+        task=task and text_or_input(task),
+    )
+    for warning in ling["warnings"]:
+        say(f"hive: {warning}", err=True)
+    print_json(ling) if as_json else say(f"Spawned {ling['name']} ({ling['agent']}, {ling['agent_id']}).")
