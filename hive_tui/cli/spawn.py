@@ -17,6 +17,10 @@ def spawn(
         typer.Argument(metavar="[-- ARGV...]", help="Any program; with --agent, extra arguments for it."),
     ] = None,
     agent: Annotated[str | None, typer.Option(help="Default: configured, else the first installed.")] = None,
+    role: Annotated[str | None, typer.Option(help="An agent definition; see `hive preset roles`.")] = None,
+    preset: Annotated[
+        list[str] | None, typer.Option(help="A way of working. Repeat it to stack several.")
+    ] = None,
     model: Annotated[str | None, typer.Option(help="In the agent's own terms.")] = None,
     permission_mode: Annotated[str | None, typer.Option(help="One of the agent's own modes.")] = None,
     tools: Annotated[str | None, typer.Option(help="hive's tools for it, with commas between.")] = None,
@@ -31,6 +35,8 @@ def spawn(
         name=name,
         argv=argv or None,
         agent=agent,
+        role=role,
+        presets=preset,
         model=model,
         permission_mode=permission_mode,
         tools=tools,

@@ -4,6 +4,7 @@ One agent definition in ten is not valid YAML, because its description is bare p
 fields first, each field is read as YAML by itself, and prose is kept as it was typed.
 """
 
+import functools
 import os
 import re
 import textwrap
@@ -14,6 +15,7 @@ from typing import Any
 
 import yaml
 
+from hive_tui.core.text import plain
 from hive_tui.link.errors import HiveError
 
 MAX_BYTES = 1024 * 1024
@@ -104,10 +106,11 @@ def read(path: Path) -> Document:
         raise HiveError(f"The file cannot be read: {error.strerror}.") from None
 
 
+@functools.lru_cache(maxsize=1024)  # folders are read again at each use, and YAML is slow
 def parse(text: str) -> Document:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise HiveError("The file is not UTF-8 text: save it as UTF-8.")
+    text = plain(text.removeprefix("\ufeff"))
     opening = _OPENING.match(text)
     if not opening:
         return Document({}, _trimmed(text))

@@ -20,11 +20,15 @@ class Recipe(BaseModel):
     argv: list[str] = []
     """A command's whole argv, or extra arguments for an agent."""
     permission_mode: str | None = None
+    role: str | None = None
+    presets: list[str] = []
     system_prompt: str = ""
     variables: dict[str, str] = {}
     """hive's own additions to the environment."""
     agent_tools: list[str] | None = None
     """The agent's own tools that a role allows. None allows all."""
+    denied_tools: list[str] = []
+    """The agent's own tools that a role forbids."""
     hooks: dict[str, Any] = {}
     mcp_servers: dict[str, Any] = {}
 

@@ -28,6 +28,8 @@ class Outfit(Params):
     permission_mode: Annotated[str | None, HUMAN_ONLY] = Field(
         None, description="One of the agent's own modes."
     )
+    role: str | None = Field(None, description="An agent definition; `definitions` lists them.")
+    presets: Strings | None = Field(None, description="Ways of working, after the role's. A later one wins.")
     tools: Strings | None = Field(
         None, description="hive's tools for it, in place of the default ones; `*` for all."
     )

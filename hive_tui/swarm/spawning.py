@@ -41,6 +41,10 @@ class Draft:
     sections: list[str]
     """The parts of the system prompt, in order."""
     warnings: list[str] = field(default_factory=list)
+    preview: bool = False
+    """Nothing will be spawned."""
+    on_record: list[Callable[[Ling], object]] = field(default_factory=list)
+    """Each runs in the transaction that records the ling."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class Spawner(Service):
         self.shapers: list[Callable[[Draft], Awaitable[None]]] = []
         """Run in order on each draft. They change nothing but the draft, since it may be only a preview."""
 
-    async def draft(self, caller: Caller, order: Order) -> Draft:
+    async def draft(self, caller: Caller, order: Order, preview: bool = False) -> Draft:
         project, cwd = caller.project, caller.directory
         if order.cwd:
             project, cwd = await self.hive.get(Projects).enter(caller, order.cwd)
@@ -85,6 +89,7 @@ class Spawner(Service):
             order.tools,
             recipe,
             sections,
+            preview=preview,
         )
         for shaper in self.shapers:
             await shaper(draft)
@@ -167,6 +172,8 @@ class Spawner(Service):
             self.store.insert("ling_files", id=ling_id, recipe=draft.recipe)
             ling = self._lings.get(ling_id)
             self.events.emit("ling.changed", ling.project, ling_id, ling.row())
+            for step in draft.on_record:
+                step(ling)
             if draft.order.task:
                 self._courier.submit(caller, ling, draft.order.task)
 

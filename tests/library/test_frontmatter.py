@@ -22,6 +22,7 @@ Look first.
     "saved",
     [
         CLEAN,
+        CLEAN.replace("scout", "\x1b[1mscout\x1b[0m"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "\n\n" + CLEAN.replace("\n", "  \n", 5) + "\n\n",
         CLEAN.replace("name:", "Name:").replace("tags:", "TAGS :").replace("description:", "Description:"),

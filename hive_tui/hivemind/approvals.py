@@ -1,0 +1,42 @@
+"""A repository's files run no command until the human has approved that exact text, once for the project."""
+
+import hashlib
+
+from hive_tui.hivemind.asks import HIVE, Ask, Asks, Question
+from hive_tui.runtime import Hive, Service
+from hive_tui.store.events import Event
+
+_REQUEST = "approve:"
+
+
+class Approvals(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._asks = hive.get(Asks)
+        self.events.on("ask.closed", self._closed)
+
+    def approved(self, project: str, text: str) -> bool:
+        sql = "SELECT 1 FROM approvals WHERE project = ? AND digest = ?"
+        return bool(self.store.value(sql, project, _digest(text)))
+
+    def ask(self, project: str, question: str, text: str) -> Ask:
+        """While one ask for this text waits, no second one is opened."""
+        request = _REQUEST + _digest(text)
+        for ask in self._asks.pending(project, HIVE):
+            if ask.request == request:
+                return ask
+        return self._asks.put(
+            project, HIVE, HIVE, Question(question, ["allow", "deny"], "permission", text), request
+        )
+
+    def _closed(self, event: Event) -> None:
+        if event.agent_id != HIVE or event.data["decision"] != "allow":
+            return
+        ask = self._asks.get(event.data["ask_id"])
+        if ask.request and ask.request.startswith(_REQUEST):
+            digest = ask.request.removeprefix(_REQUEST)
+            self.store.run("INSERT OR IGNORE INTO approvals VALUES (?, ?)", ask.project, digest)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

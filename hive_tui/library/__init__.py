@@ -1,0 +1,1 @@
+"""Presets, agent definitions and packs."""

@@ -1,0 +1,17 @@
+-- Texts from a repository that the human has allowed to run.
+CREATE TABLE approvals (
+    project TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (project, digest)
+) WITHOUT ROWID;
+
+-- Where each caller's next wrap begins: after this event, and after this commit.
+CREATE TABLE sessions (
+    project TEXT NOT NULL,
+    caller TEXT NOT NULL,
+    event INTEGER NOT NULL,
+    head TEXT,
+    entry_id TEXT,
+    wrap_due FLAG INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (project, caller)
+) WITHOUT ROWID;

@@ -1,0 +1,56 @@
+"""The `agent` tool's commands for roles."""
+
+from typing import Any
+
+from pydantic import Field
+
+from hive_tui.commands.declare import HUMAN, Call
+from hive_tui.core.params import Params, Prose
+from hive_tui.library.definitions import Definition
+from hive_tui.library.roles import Roles
+from hive_tui.library.service import Library
+from hive_tui.swarm.environments import Environments
+from hive_tui.swarm.order import Order
+from hive_tui.swarm.spawning import Spawner
+from hive_tui.tools.agent import tool
+
+tool.services.append(Roles)
+
+
+def _row(role: Definition) -> dict[str, Any]:
+    shown = ("name", "description", "source", "path", "tools", "model", "presets")
+    return {name: getattr(role, name) for name in shown}
+
+
+class DefinitionsParams(Params):
+    role: str | None = Field(None, description="Only this one, with its instructions as `content`.")
+
+
+@tool.command(reads=True)
+async def definitions(call: Call, params: DefinitionsParams) -> dict[str, Any]:
+    """The roles that a ling can be spawned with, and the files that could not be read."""
+    environment = await call.get(Environments).of(call.caller)
+    catalog = await call.get(Library).definitions(call.caller.project, environment)
+    if params.role:
+        role = catalog.get(params.role)
+        return {"definitions": [{**_row(role), "content": role.body}], "problems": []}
+    return {"definitions": [_row(role) for role in catalog.all()], "problems": catalog.problems}
+
+
+class PromptParams(Order):
+    name: str = Field("NAME", description="The ling's name, which its prompt includes.")
+    task: Prose | None = Field(None, description="Its first prompt, which chooses the nearest entries.")
+
+
+@tool.command(roles=HUMAN, reads=True)
+async def prompt(call: Call, params: PromptParams) -> dict[str, Any]:
+    """The exact text that a spawn with these parameters would add to its agent's prompt. Starts nothing."""
+    draft = await call.get(Spawner).draft(call.caller, params, preview=True)
+    takes_prompt = "system_prompt" in draft.adapter.supports
+    return {
+        "prompt": draft.recipe.system_prompt if takes_prompt else "",
+        "agent": draft.adapter.name,
+        "model": draft.model,
+        "tools": draft.tools,
+        "warnings": draft.warnings,
+    }
