@@ -1,0 +1,61 @@
+"""`hive seed`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from hive_tui.cli.app import app
+from hive_tui.cli.calling import call
+from hive_tui.cli.memory_progress import busy, show_indexing
+from hive_tui.cli.output import AsJson, print_json, print_table, say
+
+seed = typer.Typer(help="Markdown files that become memory.", no_args_is_help=True)
+app.add_typer(seed, name="seed")
+
+Directory = Annotated[
+    Path | None,
+    typer.Argument(metavar="[DIRECTORY]", help="Holds seeds/. Default: the built-in seeds and your own."),
+]
+
+
+def _call(command: str, directory: Path | None, **params: Any) -> dict[str, Any]:
+    return call("memory", command, directory=str(directory.absolute()) if directory else None, **params)
+
+
+@seed.command("list")
+def list_(directory: Directory = None, as_json: AsJson = False) -> None:
+    """List seeds without importing them."""
+    result = _call("seed_list", directory)
+    if as_json:
+        return print_json(result)
+    rows = [((row["type"], "cyan"), (row["name"], "dim"), row["title"]) for row in result["seeds"]]
+    print_table(("TYPE", "FILE", "TITLE"), rows, "There are no seeds. A seed is a .md file in seeds/.")
+    for problem in result["problems"]:
+        say(f"{problem['path']}: {problem['message']}", err=True)
+    return None
+
+
+@seed.command("import")
+def import_(
+    directory: Directory = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would happen.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Store seeds as entries. A broken file is reported, the rest load, and the exit code is 1."""
+    with busy("Importing"):
+        result = _call("seed_import", directory, dry_run=dry_run)
+    if as_json:
+        print_json(result)
+    else:
+        for row in result["details"]:
+            if row["message"] != "unchanged":
+                line = f"{row['action']:9}{row['path']}: {row['message']}".removesuffix(": ")
+                say(line, err=row["action"] == "error")
+        counts = "{imported} imported, {updated} updated, {skipped} skipped, {errors} broken.".format_map(
+            result
+        )
+        say(f"Dry run, nothing changed: {counts}" if dry_run else counts)
+        if not dry_run and result["imported"] + result["updated"]:
+            show_indexing()
+    raise typer.Exit(1 if result["errors"] else 0)

@@ -1,0 +1,160 @@
+"""Entries in the store. Every change goes through `save`, which keeps tags, search and the event log in step."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hive_tui.core.caller import Caller
+from hive_tui.core.text import one_line
+from hive_tui.link.errors import HiveError
+from hive_tui.memory.entry import (
+    GLOBAL,
+    GLOBAL_TAG,
+    SOURCE_TAG,
+    Entry,
+    EntryState,
+    EntryType,
+    checked_text,
+    clean_tags,
+    content_digest,
+)
+from hive_tui.memory.search.records import Text
+from hive_tui.memory.search.service import Search
+from hive_tui.runtime import Hive, Service
+
+SHORTEST_PREFIX = 6
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def collection(scope: str) -> str:
+    return f"entries:{scope}"
+
+
+def labels(kind: EntryType | None, tags: Sequence[str]) -> tuple[str, ...]:
+    return (*([f"type:{kind}"] if kind else []), *(f"tag:{tag.lower()}" for tag in tags))
+
+
+def sees(caller: Caller, scope: str) -> bool:
+    return caller.is_human or scope in (GLOBAL, caller.project.id)
+
+
+@dataclass(frozen=True)
+class Selection:
+    scopes: Sequence[str]
+    type: EntryType | None = None
+    tags: Sequence[str] = ()
+    states: Sequence[EntryState] = ("live",)
+
+    def where(self) -> tuple[str, list[object]]:
+        sql, values = f"scope {AMONG} AND state {AMONG}", list[object]([self.scopes, self.states])
+        if self.type:
+            sql, values = f"{sql} AND type = ?", [*values, self.type]
+        for tag in self.tags:
+            sql += " AND id IN (SELECT entry_id FROM entry_tags WHERE tag = ?)"
+            values.append(tag.lower())
+        return sql, values
+
+
+class Entries(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._search = hive.get(Search)
+
+    def get(self, entry_id: str) -> Entry | None:
+        return self.store.one(Entry, "SELECT * FROM entries WHERE id = ?", entry_id)
+
+    def find(self, caller: Caller, given: str) -> Entry:
+        """By id or by its start. Another project's entry does not exist, but for the human."""
+        self.expire()
+        prefix = given.strip().lower()
+        if len(prefix) < SHORTEST_PREFIX:
+            raise HiveError(f"Give an entry's id, or at least its first {SHORTEST_PREFIX} characters.")
+        rows = self.store.run("SELECT id, scope FROM entries WHERE id >= ? AND id < ?", prefix, f"{prefix}~")
+        found = [entry_id for entry_id, scope in rows if sees(caller, scope)]
+        if len(found) > 1 and prefix not in found:
+            raise HiveError(f"{len(found)} entries start with `{prefix}`; give more of the id.")
+        if not found or not (entry := self.get(found[0])):
+            raise HiveError(f"There is no entry `{one_line(given, 70)}`; `memory search` finds ids.")
+        return entry
+
+    def to_change(self, caller: Caller, given: str) -> Entry:
+        entry = self.find(caller, given)
+        if entry.scope == GLOBAL and not caller.is_human:
+            raise HiveError("Only the human changes a global entry; add one to this project, or ask.")
+        return entry
+
+    def twin(self, entry: Entry) -> Entry | None:
+        """Another entry of the same type, scope and text, but for white space."""
+        sql = """SELECT * FROM entries INDEXED BY entries_by_digest
+                 WHERE digest = ? AND type = ? AND scope = ? AND id != ? ORDER BY state != 'live'"""
+        return self.store.one(Entry, sql, content_digest(entry.content), entry.type, entry.scope, entry.id)
+
+    def newest(
+        self, selection: Selection, limit: int, offset: int = 0, pinned_first: bool = False
+    ) -> list[Entry]:
+        self.expire()
+        where, values = selection.where()
+        order = f"{'pinned DESC, ' if pinned_first else ''}created DESC, number DESC"
+        page = f"SELECT number FROM entries WHERE {where} ORDER BY {order} LIMIT ? OFFSET ?"
+        sql = f"SELECT * FROM entries WHERE number IN ({page}) ORDER BY {order}"
+        return self.store.all(Entry, sql, *values, limit, offset)
+
+    def count(self, selection: Selection) -> int:
+        self.expire()
+        where, values = selection.where()
+        return int(self.store.value(f"SELECT count(*) FROM entries WHERE {where}", *values))
+
+    def expiring(self, scopes: Sequence[str], seconds: float, limit: int) -> list[Entry]:
+        """Soonest first."""
+        self.expire()
+        sql = f"SELECT * FROM entries WHERE state = 'live' AND expires < ? AND +scope {AMONG} ORDER BY expires LIMIT ?"
+        return self.store.all(Entry, sql, time.time() + seconds, scopes, limit)
+
+    def expire(self) -> None:
+        """Called before each read, so that expiry needs no timer and is never late."""
+        sql = "SELECT * FROM entries WHERE state = 'live' AND expires <= ?"
+        if due := self.store.all(Entry, sql, time.time()):
+            with self.store.transaction():
+                for entry in due:
+                    self.save(entry.but(state="expired"), touch=False)
+
+    def save(self, entry: Entry, touch: bool = True, announce: bool = True) -> Entry:
+        if not checked_text(entry.content, "An entry").strip():
+            raise HiveError("The entry is empty; give its text as `content`.")
+        tags = [tag for tag in clean_tags(entry.tags) if tag != GLOBAL_TAG]
+        entry = entry.but(tags=[*tags, GLOBAL_TAG] if entry.scope == GLOBAL else tags)
+        with self.store.transaction():
+            old_scope = self.store.value("SELECT scope FROM entries WHERE id = ?", entry.id)
+            if old_scope and touch:
+                entry = entry.but(updated=time.time())
+            self._write(entry, new=not old_scope)
+            if old_scope and (old_scope != entry.scope or entry.state != "live"):
+                self._search.remove(collection(old_scope), entry.id)
+            if entry.state == "live":
+                words = tuple(tag for tag in tags if not tag.startswith(SOURCE_TAG))
+                text = Text(entry.id, entry.content, entry.title, words, labels(entry.type, entry.tags))
+                # Seeds load before anyone has asked for memory, and must not set off a download.
+                self._search.put(collection(entry.scope), text, wake=entry.author_role != "seed")
+            if announce:
+                self._announce("entry.updated" if old_scope else "entry.added", entry)
+        return entry
+
+    def delete(self, entry: Entry) -> None:
+        with self.store.transaction():
+            self.store.run("DELETE FROM entries WHERE id = ?", entry.id)
+            self._search.remove(collection(entry.scope), entry.id)
+            self._announce("entry.removed", entry)
+
+    def _write(self, entry: Entry, new: bool) -> None:
+        columns = entry.model_dump() | {"digest": content_digest(entry.content)}
+        if new:
+            self.store.insert("entries", **columns)
+        else:
+            self.store.update("entries", columns.pop("id"), **columns)
+            self.store.run("DELETE FROM entry_tags WHERE entry_id = ?", entry.id)
+        for tag in {tag.lower() for tag in entry.tags}:
+            self.store.insert("entry_tags", entry_id=entry.id, tag=tag)
+
+    def _announce(self, kind: str, entry: Entry) -> None:
+        author = entry.author_id if kind == "entry.added" and entry.author_role == "ling" else None
+        self.events.emit(kind, None if entry.scope == GLOBAL else entry.scope, author, entry.brief())

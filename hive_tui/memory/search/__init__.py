@@ -1,0 +1,1 @@
+"""Ranking collections of texts by meaning and by keyword."""
