@@ -1,0 +1,1 @@
+"""The kanban board: cards, plans, and the run that hands cards to lings."""

@@ -1,0 +1,116 @@
+"""The `kanban` tool: cards. Another module adds its commands for plans and runs."""
+
+from typing import Any
+
+from pydantic import AliasChoices, Field
+
+from hive_tui.board.card import STATUSES, Card, Priority, Status, Title
+from hive_tui.board.cards import Cards
+from hive_tui.board.moves import Moves
+from hive_tui.commands.declare import Call, Tool
+from hive_tui.core.params import Params, Prose, Strings
+from hive_tui.swarm.lings import Lings
+
+tool = Tool("kanban", "The project's board of cards.", [Moves])
+
+
+class Details(Params):
+    description: Prose | None = Field(None, description="All that a ling needs to do the work. Markdown.")
+    priority: Priority | None = Field(None, description="A new card's is medium.")
+    status: Status | None = Field(
+        None,
+        validation_alias=AliasChoices("status", "new_status"),
+        description="A ling that sets `inprogress` takes the card. Back to `todo` frees it for another try.",
+    )
+    depends_on: Strings | None = Field(None, description="The cards that must be done first: ids or numbers.")
+    files: Strings | None = Field(None, description="The files that the work will change.")
+    assignee: str | None = Field(None, description="A ling, or empty for nobody. A run skips assigned cards.")
+
+    def columns(self, call: Call) -> dict[str, Any]:
+        columns = self.model_dump(include={"title", "description", "priority", "files"}, exclude_none=True)
+        if self.depends_on is not None:
+            project = call.caller.project.id
+            columns["depends_on"] = [call.get(Cards).find(project, each).id for each in self.depends_on]
+        return columns
+
+    def place(self, call: Call, card: Card) -> Card:
+        moves, named = call.get(Moves), self.assignee
+        if self.status:
+            card = moves.move(call.caller, card, self.status)
+        if named is not None:
+            ling = call.get(Lings).find(call.caller, named) if named.strip() else None
+            card = moves.assign(call.caller, card, ling)
+        return card
+
+
+class CreateParams(Details):
+    title: Title
+
+
+@tool.command()
+def create(call: Call, params: CreateParams) -> Card:
+    """Make a card."""
+    return params.place(call, call.get(Cards).create(call.caller, **params.columns(call)))
+
+
+class OneCard(Params):
+    card_id: str = Field(description="An id or a number.")
+
+    def card(self, call: Call) -> Card:
+        return call.get(Cards).find(call.caller.project.id, self.card_id)
+
+
+class UpdateParams(Details, OneCard):
+    title: Title | None = None
+
+
+@tool.command()
+def update(call: Call, params: UpdateParams) -> Card:
+    """Change or move a card. What is left out stays as it is."""
+    return params.place(call, call.get(Cards).change(params.card(call), **params.columns(call)))
+
+
+@tool.command(reads=True)
+def get(call: Call, params: OneCard) -> Card:
+    """One card."""
+    return params.card(call)
+
+
+@tool.command()
+def delete(call: Call, params: OneCard) -> dict[str, Any]:
+    """Delete a card. Its dependants no longer wait for it."""
+    card = params.card(call)
+    call.get(Moves).check_free(call.caller, card)
+    call.get(Cards).delete(card)
+    return {**vars(card), "deleted": True}
+
+
+class ListParams(Params):
+    status: Status | None = None
+    priority: Priority | None = None
+    query: str = Field("", max_length=1000, description="Words that the title, description or assignee has.")
+
+
+@tool.command("list", reads=True)
+def list_cards(call: Call, params: ListParams) -> dict[str, list[Card]]:
+    """The cards, by priority and then oldest first."""
+    words = params.query.casefold().split()
+
+    def is_wanted(card: Card) -> bool:
+        text = f"{card.title} {card.description} {card.assignee_name or ''}".casefold() if words else ""
+        return params.priority in (None, card.priority) and all(word in text for word in words)
+
+    return {"cards": list(filter(is_wanted, call.get(Cards).all(call.caller.project.id, params.status)))}
+
+
+@tool.command(reads=True)
+def status(call: Call, params: Params) -> dict[str, Any]:
+    """How many cards have each status, and whether the board is being run."""
+    cards = call.get(Cards).all(call.caller.project.id)
+    return {
+        **{name: sum(card.status == name for card in cards) for name in STATUSES},
+        "total": len(cards),
+        "ready": sum(card.is_ready for card in cards),
+        "failed": sum(bool(card.failure) for card in cards),
+        "run": None,
+    }
