@@ -2,9 +2,10 @@
 
 import json
 
+from hive_tui.swarm.agents.claude import Claude as Adapter
 from tests.rig.agents import npm_program, put_on_path
 
-VERSION = "2.1.358"
+VERSION = Adapter.tested_version
 DUMMY_KEY = "dummy-key-for-the-scripted-model"
 QUIET = {
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": 1,
@@ -20,7 +21,13 @@ class Claude:
     def __init__(self, home, bin_folder, model):
         self.home = home
         program = npm_program("@anthropic-ai/claude-code", VERSION, "claude")
-        environment = {"HOME": home, "ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": DUMMY_KEY, **QUIET}
+        environment = {
+            "HOME": home,
+            "CLAUDE_CODE_TMPDIR": home,
+            "ANTHROPIC_BASE_URL": model.url,
+            "ANTHROPIC_API_KEY": DUMMY_KEY,
+            **QUIET,
+        }
         self.program = put_on_path(bin_folder, "claude", [program], model, environment)
         (home / ".claude").mkdir(parents=True, exist_ok=True)
         self._state = {

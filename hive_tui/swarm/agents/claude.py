@@ -1,0 +1,140 @@
+"""Claude Code. All that hive adds is given per launch, so the user's own settings stay as they are."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+from hive_tui.hivemind.asks import Ask
+from hive_tui.link.errors import HiveError
+from hive_tui.swarm.adapter import Adapter, Hint, Launch, Payload, Plan
+from hive_tui.swarm.agents import claude_asks, claude_screen
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.signals import (
+    Prompted,
+    Ready,
+    Request,
+    Session,
+    Signal,
+    ToolEnded,
+    ToolStarted,
+    TurnEnded,
+)
+
+DAY_SECONDS = 86400
+REPORTED = (
+    "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "StopFailure",
+)  # fmt: skip
+VARIABLES: dict[str, str | None] = {
+    # Otherwise an ask goes to the background after two minutes, and the model carries on unanswered.
+    "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS": "0",
+    # The title is the only sign of work that is always on show.
+    "CLAUDE_CODE_DISABLE_TERMINAL_TITLE": None,
+    # A ling that Claude spawned is a session of its own.
+    "CLAUDECODE": None,
+    "CLAUDE_CODE_ENTRYPOINT": None,
+}
+# Each would replace what hive passes, or switch it off.
+TAKEN_FLAGS = {"--settings", "--append-system-prompt", "--append-system-prompt-file", "--bare"}
+
+
+class Claude(Adapter):
+    name = "claude"
+    summary = "Claude Code"
+    program = "claude"
+    install_hint = "install it with `npm install -g @anthropic-ai/claude-code`"
+    tested_version = "2.1.358"
+    rank = 10
+    permission_modes = ("manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions")
+    models = ("sonnet", "opus", "haiku")
+    supports = frozenset({"model", "system_prompt", "agent_tools", "hooks", "mcp_servers"})
+
+    def launch(self, plan: Plan) -> Launch:
+        recipe = plan.recipe
+        if taken := TAKEN_FLAGS.intersection(word.partition("=")[0] for word in recipe.argv):
+            raise HiveError(
+                f"`{min(taken)}` would cut Claude Code off from hive; "
+                "put settings in Claude's own files, and instructions in a preset."
+            )
+        options = {
+            "mcp-config": plan.folder / "mcp.json",
+            "settings": plan.folder / "settings.json",
+            "append-system-prompt-file": plan.folder / "system.md",
+            "model": plan.model,
+            "permission-mode": recipe.permission_mode,
+            "tools": _built_in(recipe.agent_tools),
+            "resume": plan.resume,
+        }
+        # With `=`, a value is never taken for a flag, nor the next word for a value.
+        flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
+        # Without alwaysLoad the tools are hidden behind a search.
+        server = {"command": str(plan.bridge), "timeout": DAY_SECONDS * 1000, "alwaysLoad": True}
+        files = {
+            "mcp.json": json.dumps({"mcpServers": {**recipe.mcp_servers, "hive": server}}),
+            "settings.json": json.dumps(_settings(plan)),
+            "system.md": recipe.system_prompt,
+        }
+        return Launch(["claude", *flags, *recipe.argv], files, dict(VARIABLES))
+
+    def signals(self, payload: Payload) -> Sequence[Signal]:
+        match payload.get("hook_event_name"):
+            case "SessionStart" if payload.get("source") == "startup":
+                # Until its first prompt a session has no transcript, and resuming it would fail.
+                return [Ready()]
+            case "SessionStart":
+                return [_session(payload), Ready()]
+            case "UserPromptSubmit":
+                return [_session(payload), Prompted(str(payload.get("prompt", "")))]
+            case "PreToolUse" | "PermissionRequest":
+                return [ToolStarted()]
+            case "PostToolUse" | "PostToolUseFailure":
+                return [ToolEnded(claude_asks.key(payload))]
+            case "Stop" if not _waits_for_subagents(payload):
+                return [TurnEnded(_last_words(payload))]
+            case "StopFailure":
+                return [TurnEnded(error=_last_words(payload) or str(payload.get("error", "an API error")))]
+        return ()
+
+    def request(self, payload: Payload) -> Request | None:
+        # An input too large to send cannot be shown, so it is approved in the pane or not at all.
+        if payload.get("hook_event_name") != "PermissionRequest" or "tool_input" not in payload:
+            return None
+        return Request(claude_asks.key(payload), claude_asks.questions(payload))
+
+    def verdict(self, payload: Payload, answers: Sequence[Ask]) -> Payload | None:
+        if any(ask.status != "answered" for ask in answers):
+            return None
+        decision = claude_asks.decision(payload, answers)
+        return {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}
+
+    def read(self, pane: Pane) -> Hint:
+        return claude_screen.read(pane.screen or "", pane.title)
+
+
+def _settings(plan: Plan) -> dict[str, Any]:
+    report = {"type": "command", "command": shlex.quote(str(plan.hook))}
+    wait = {"type": "command", "command": f"{report['command']} --wait", "timeout": DAY_SECONDS}
+    hooks = dict(plan.recipe.hooks)
+    for event, hook in {**dict.fromkeys(REPORTED, report), "PermissionRequest": wait}.items():
+        hooks[event] = [{"hooks": [hook]}, *hooks.get(event, [])]
+    return {"permissions": {"allow": [f"mcp__hive__{tool}" for tool in plan.approved_tools]}, "hooks": hooks}
+
+
+def _built_in(tools: list[str] | None) -> str | None:
+    if tools is None:
+        return None
+    return ",".join(dict.fromkeys(name.partition("(")[0] for name in tools if not name.startswith("mcp__")))
+
+
+def _session(payload: Payload) -> Session:
+    return Session(str(payload["session_id"]), str(payload.get("transcript_path") or "") or None)
+
+
+def _last_words(payload: Payload) -> str:
+    return str(payload.get("last_assistant_message") or "")
+
+
+def _waits_for_subagents(payload: Payload) -> bool:
+    """Their results start another turn. A background shell, such as a server, may never end."""
+    tasks = payload.get("background_tasks") or ()
+    return any(task.get("type") == "subagent" and task.get("status") == "running" for task in tasks)

@@ -1,0 +1,124 @@
+"""Claude Code's permission prompts, questions and plans as asks, and the answers in its words."""
+
+import difflib
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+from hive_tui.core.text import one_line, visible
+from hive_tui.hivemind.asks import VERDICTS, Ask, Question
+from hive_tui.swarm.adapter import Payload
+
+QUESTIONS, PLAN = "AskUserQuestion", "ExitPlanMode"
+APPROVE, ACCEPT_EDITS, KEEP_PLANNING = "Approve", "Approve, and accept its edits", "Keep planning"
+# Matching lines costs the square of their number.
+DIFF_LINES = 2000
+
+
+def key(payload: Payload) -> str:
+    """A permission request has no call id. The input of a question or plan changes as it is answered."""
+    tool = str(payload.get("tool_name"))
+    return tool if tool in (QUESTIONS, PLAN) else f"{tool}:{_digest(payload.get('tool_input'))}"
+
+
+def questions(payload: Payload) -> list[Question]:
+    tool, given = payload["tool_name"], payload["tool_input"]
+    if tool == QUESTIONS:
+        return [_question(each) for each in given["questions"]]
+    if tool == PLAN:
+        plan = given.get("plan") or "The plan is in its last message; see its pane."
+        text = f"May it carry out this plan? Any other answer is sent back as feedback.\n\n{plan}"
+        return [Question(text, [APPROVE, ACCEPT_EDITS, KEEP_PLANNING])]
+    text, detail, rule = _permission(tool, given)
+    return [Question(text, list(VERDICTS), "permission", visible(detail), rule)]
+
+
+def decision(payload: Payload, answers: Sequence[Ask]) -> dict[str, Any]:
+    tool, given = payload["tool_name"], payload["tool_input"]
+    if tool == QUESTIONS:
+        pairs = zip(given["questions"], answers, strict=True)
+        chosen = {asked["question"]: _with_note(_choice(asked, ask), ask) for asked, ask in pairs}
+        return {"behavior": "allow", "updatedInput": {**given, "answers": chosen}}
+    if tool == PLAN:
+        return _plan_decision(given, answers[0])
+    if denial := next((ask for ask in answers if ask.decision == "deny"), None):
+        return {"behavior": "deny", "message": _with_note("The human denied this.", denial)}
+    return {"behavior": "allow"}
+
+
+def _permission(tool: str, given: Payload) -> tuple[str, str, str]:
+    """The question, exactly what would be done, and the rule that `always` would allow."""
+    match tool, given:
+        case "Bash", {"command": str(command), "dangerouslyDisableSandbox": True}:
+            return "Run this command **outside the sandbox**?", command, f"Bash, unsandboxed({command})"
+        case "Bash", {"command": str(command)}:
+            return "Run this command?", command, f"Bash({command})"
+        case "Edit", {"file_path": str(path), "old_string": str(old), "new_string": str(new)}:
+            where = ", wherever the text occurs" if given.get("replace_all") else ""
+            return f"Edit {_code(path)}{where}?", _diff(path, old, new), f"Edit({path})"
+        case "Write", {"file_path": str(path), "content": str(content)}:
+            return f"Write all of {_code(path)}?", _diff(path, "", content), f"Edit({path})"
+        case "Read", {"file_path": str(path)}:
+            return "Read this file?", path, f"Read({path})"
+        case "WebFetch", {"url": str(url)}:
+            return "Fetch this page?", url, f"WebFetch({urlsplit(url).netloc or url})"
+    detail = json.dumps(given, indent=2, ensure_ascii=False)
+    if tool.startswith("mcp__hive__") and tool != "mcp__hive__multi" and "command" in given:
+        rule = f"{tool}({given['command']})"
+    else:
+        rule = f"{tool}(this input, {_digest(given)})"
+    return f"Use {_code(tool)}?", detail, rule
+
+
+def _diff(path: str, old: str, new: str) -> str:
+    before, after = (text.split("\n") if text else [] for text in (old, new))
+    if len(before) + len(after) > DIFF_LINES:
+        body = [*(f"-{line}" for line in before), *(f"+{line}" for line in after)]
+    else:
+        # One hunk. Its line numbers would count from the excerpt, so they are left out.
+        body = list(difflib.unified_diff(before, after, n=DIFF_LINES, lineterm=""))[3:]
+    return "\n".join([f"--- {path}", f"+++ {path}", *body])
+
+
+def _question(asked: Payload) -> Question:
+    options = asked.get("options") or []
+    parts = [asked["question"]]
+    parts += ["\n".join(f"- **{o['label']}**: {o['description']}" for o in options if o.get("description"))]
+    if asked.get("multiSelect"):
+        parts.append("To choose several, type their names or numbers with commas between.")
+    return Question("\n\n".join(filter(None, parts)), [option["label"] for option in options])
+
+
+def _choice(asked: Payload, ask: Ask) -> str:
+    answer = ask.decision or ""
+    if asked.get("multiSelect") and answer not in ask.options:
+        labels = {str(number): label for number, label in enumerate(ask.options, 1)}
+        picked = answer.replace(",", " ").split()
+        if picked and all(word in labels for word in picked):
+            return ", ".join(labels[word] for word in picked)
+    return answer
+
+
+def _plan_decision(given: Payload, ask: Ask) -> dict[str, Any]:
+    answer = (ask.decision or "").strip()
+    approval = {"behavior": "allow", "updatedInput": given}
+    if answer.casefold() == APPROVE.casefold():
+        return approval
+    if answer.casefold() == ACCEPT_EDITS.casefold():
+        mode = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
+        return {**approval, "updatedPermissions": [mode]}
+    return {"behavior": "deny", "message": _with_note(f"The human has not approved the plan: {answer}", ask)}
+
+
+def _with_note(text: str, ask: Ask) -> str:
+    return f"{text}\n{ask.message}" if ask.message else text
+
+
+def _code(text: str) -> str:
+    return f"`{one_line(text, 300).replace('`', '')}`"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
