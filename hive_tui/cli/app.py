@@ -2,6 +2,9 @@
 
 import typer
 
+# For a command whose text may begin with a dash, and may then have an h in it.
+FREE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
 app = typer.Typer(
     name="hive",
     help="Run a swarm of coding agents from one console. With no command, open that console.",

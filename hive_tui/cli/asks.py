@@ -4,15 +4,13 @@ from typing import Annotated
 
 import typer
 
-from hive_tui.cli.app import app
+from hive_tui.cli.app import FREE_TEXT, app
 from hive_tui.cli.calling import call, text_or_input
 from hive_tui.cli.output import AsJson, age, print_json, print_table, say
 from hive_tui.core.text import visible
 from hive_tui.link.errors import HiveError
 
 _DAY_MS = 86_400_000
-# So that a text may begin with a dash.
-_FREE_TEXT = {"ignore_unknown_options": True}
 
 
 @app.command()
@@ -29,7 +27,7 @@ def asks(as_json: AsJson = False) -> None:
     return print_table(("ASK", "FROM", "AGE", "QUESTION"), rows, "No question is waiting.")
 
 
-@app.command(context_settings=_FREE_TEXT)
+@app.command(context_settings=FREE_TEXT)
 def answer(
     ask_id: Annotated[str, typer.Argument(metavar="ASK_ID")],
     text: Annotated[str, typer.Argument(metavar="TEXT", help="For a permission: allow, always or deny.")],
@@ -47,7 +45,7 @@ def answer(
     say(f"Answered {ask_id}.")
 
 
-@app.command(context_settings=_FREE_TEXT)
+@app.command(context_settings=FREE_TEXT)
 def ask(
     question: Annotated[str, typer.Argument(metavar="QUESTION", help="- reads standard input.")],
     options: Annotated[
@@ -63,7 +61,7 @@ def ask(
     say(result["decision"])
 
 
-@app.command(context_settings=_FREE_TEXT)
+@app.command(context_settings=FREE_TEXT)
 def shout(
     event: Annotated[
         str, typer.Argument(metavar="EVENT", help="started, progress, completed, error or blocked.")

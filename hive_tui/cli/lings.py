@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hive_tui.cli.app import app
+from hive_tui.cli.app import FREE_TEXT, app
 from hive_tui.cli.calling import call, text_or_input
 from hive_tui.cli.output import AsJson, age, print_json, print_table, say
 from hive_tui.link.errors import HiveError
@@ -43,7 +43,7 @@ def list_lings(
     )
 
 
-@app.command(context_settings={"ignore_unknown_options": True})
+@app.command(context_settings=FREE_TEXT)
 def send(
     name: Name,
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The prompt; - reads standard input.")],

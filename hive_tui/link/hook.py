@@ -24,7 +24,7 @@ def fingerprint(token: str) -> str:
 def run(place: Place, wait: bool) -> None:
     with contextlib.suppress(Exception):
         payload = json.loads(sys.stdin.buffer.read())
-        if output := report(place, os.environ["HIVE_TOKEN"], payload, wait):
+        if isinstance(payload, dict) and (output := report(place, os.environ["HIVE_TOKEN"], payload, wait)):
             sys.stdout.buffer.write(encode(output))
 
 

@@ -61,6 +61,7 @@ class Line:
         self._ling_token = token
         self._role = role
         self._install = install
+        self._has_replaced = False
         self._spare: list[Connection] = []
         self._last_down = self._down_mark()
 
@@ -166,7 +167,8 @@ class Line:
             ) from None
         self._last_down = mark
         outdated = self._install and release(self._install.version) > release(hub["version"])
-        if outdated and self._role == "human" and not hub["in_process"]:
+        if outdated and self._role == "human" and not hub["in_process"] and not self._has_replaced:
+            self._has_replaced = True
             decode(connection.post("/stop", encode({"replace": True}), self._token(), {}))
             raise ConnectionResetError
 

@@ -83,6 +83,8 @@ class Adapter:
     tested_version: str | None = None
     rank: int | None = None
     """With no agent named or configured, the installed one of the lowest rank is used. None: only by name."""
+    advertised = True
+    """Whether it is listed even when it is not installed."""
     hooked = True
     """Whether it reports its turns. If not, prompts are pasted as they are and count as sent."""
     ready_by_screen = False

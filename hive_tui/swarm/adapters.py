@@ -41,7 +41,8 @@ class Adapters(Service):
     def named(self, name: str) -> Adapter:
         if adapter := self._known.get(name.lower()):
             return adapter
-        raise HiveError(f"There is no agent `{one_line(name, 40)}`; {choices(name, self._known)}")
+        known = [adapter.name for adapter in self.all() if adapter.advertised]
+        raise HiveError(f"There is no agent `{one_line(name, 40)}`; {choices(name, known)}")
 
     async def is_installed(self, adapter: Adapter, host: Host, environment: Mapping[str, str]) -> bool:
         return not adapter.program or bool(await host.which(adapter.program, environment, Path("/")))

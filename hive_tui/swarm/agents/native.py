@@ -1,0 +1,52 @@
+"""Agents that are hive's own programs, built on `hive_tui.native`."""
+
+from collections.abc import Sequence
+
+from hive_tui.hivemind.asks import VERDICTS, Ask, Question
+from hive_tui.swarm.adapter import Adapter, Hint, Launch, Payload, Plan
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.signals import Prompted, Ready, Request, Session, Signal, TurnEnded
+
+_HINTS = {"hive:empty": Hint("empty"), "hive:draft": Hint("draft"), "hive:busy": Hint(busy=True)}
+
+
+class Native(Adapter):
+    interrupt_keys = ("C-c",)
+
+    def signals(self, payload: Payload) -> Sequence[Signal]:
+        match payload.get("event"):
+            case "ready":
+                return [Session(payload["session"]), Ready()] if payload.get("session") else [Ready()]
+            case "prompted":
+                return [Prompted(payload["text"])]
+            case "turn_ended":
+                return [TurnEnded(payload.get("message", ""), payload.get("error"), "interrupted" in payload)]
+        return ()
+
+    def request(self, payload: Payload) -> Request | None:
+        if payload.get("event") != "permission":
+            return None
+        question = Question(
+            payload["question"], list(VERDICTS), "permission", payload["detail"], payload["rule"]
+        )
+        return Request(payload["key"], [question])
+
+    def verdict(self, payload: Payload, answers: Sequence[Ask]) -> Payload | None:
+        refused = [ask for ask in answers if ask.decision not in ("allow", "always")]
+        return {"allowed": not refused, "message": refused[0].message if refused else None}
+
+    def read(self, pane: Pane) -> Hint:
+        return _HINTS.get(pane.title, Hint())
+
+
+class Scripted(Native):
+    """The lings of `hive demo`, which alone puts their program on PATH."""
+
+    name = "scripted"
+    summary = "A scripted ling, with no model behind it"
+    program = "hive-scripted"
+    install_hint = "scripted lings run only in `hive demo`"
+    advertised = False
+
+    def launch(self, plan: Plan) -> Launch:
+        return Launch([self.program, *plan.recipe.argv])
