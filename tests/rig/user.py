@@ -158,7 +158,8 @@ class User:
             until(lambda: not hub_answers(self.home) and not self.home.tmux_socket.exists())
 
     def remove_sockets(self):
-        self.tmux("kill-server")
+        if self.home.tmux_socket.exists():
+            self.tmux("kill-server")
         shutil.rmtree(self.home.runtime, ignore_errors=True)
 
 

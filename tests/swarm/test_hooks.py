@@ -1,0 +1,82 @@
+"""Hooks cannot hurt, and what they report is not lost."""
+
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+
+from tests.rig.puppet import steps
+from tests.rig.puppets import Puppets
+from tests.rig.waiting import until
+
+STOP = json.dumps({"event": "turn_ended", "message": "the result"})
+
+
+def run_hook(user, token, payload, *flags):
+    environment = {"HIVE_TOKEN": token} if token else {}
+    done = subprocess.run(
+        [user.home.bin / "hive-hook", *flags],
+        input=payload.encode(),
+        env=environment,
+        capture_output=True,
+        timeout=20,
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def busy_ling(user):
+    """One in mid-turn, without the bridge that would bring the hub back."""
+    user.script(
+        "hive-scripted",
+        """printf '\\033]2;hive:empty\\007'; echo '{"event":"ready"}' | hive-hook; read -r header
+printf '\\033]2;hive:busy\\007'; echo "{\\"event\\":\\"prompted\\",\\"text\\":\\"$header\\"}" | hive-hook; cat""",
+    )
+    task_id = user.spawn("ada", agent="scripted", task="work")["task_id"]
+    user.wait_state("ada", "working")
+    return task_id, user.token("ada")
+
+
+@pytest.mark.parametrize("trouble", ["killed", "hung"])
+def test_a_turns_result_survives_a_hub_that_is_away(user, trouble):
+    task_id, token = busy_ling(user)
+    hub = user.hub_pid()
+    user.kill_hub() if trouble == "killed" else os.kill(hub, signal.SIGSTOP)
+    try:
+        run_hook(user, token, STOP)
+        assert len(list(user.home.spool.iterdir())) == 1
+    finally:
+        if trouble == "hung":
+            os.kill(hub, signal.SIGCONT)
+    task = user.call("agent", "collect", task_id=task_id, timeout_ms=30_000)
+    assert (task["status"], task["result"]) == ("stopped", "the result")
+    until(lambda: not list(user.home.spool.iterdir()))
+
+
+def test_odd_input_changes_nothing_and_an_unknown_flag_is_ignored(hive):
+    task_id, token = busy_ling(hive)
+    for payload in ("", "not json", "[]", "null", '{"event": 5}', "\ufeff{}"):
+        run_hook(hive, token, payload)
+    run_hook(hive, None, STOP)
+    run_hook(hive, "another-token", STOP)
+    assert hive.ling("ada")["state"] == "working"
+    run_hook(hive, token, STOP, "--no-such-flag")
+    assert hive.call("agent", "collect", task_id=task_id, timeout_ms=30_000)["result"] == "the result"
+
+
+def test_permissions_are_allowed_denied_and_allowed_always_for_one_ling(hive):
+    puppets = Puppets(hive)
+    puppets.spawn(
+        "ada", task=steps(["permit", "make"], ["permit", "rm -r ."], ["permit", "make"], ["permit", "make"])
+    )
+    for decision, message in [("Allow", None), ("deny", "not that"), ("always", None)]:
+        (waiting,) = hive.wait_asks()
+        assert (waiting["kind"], waiting["options"]) == ("permission", ["allow", "always", "deny"])
+        assert "allow, always, deny" in hive.run("answer", waiting["ask_id"], "yes", check=False).stderr
+        hive.call("hivemind", "respond", ask_id=waiting["ask_id"], decision=decision, message=message)
+    assert [result["refusal"] for result in puppets.results("ada", 4)] == [None, "not that", None, None]
+    puppets.spawn("bob", task=steps(["permit", "make"]))
+    assert hive.wait_asks()[0]["agent_name"] == "bob"
+    hive.call("agent", "interrupt", agent_id="bob")
+    until(lambda: not hive.asks())
