@@ -20,9 +20,7 @@ def take_turns(turn: Callable[[str], str], session: str | None = None) -> None:
     composer: PromptSession[str] = PromptSession(
         FormattedText([("ansiyellow bold", "› ")]), erase_when_done=True
     )
-    composer.default_buffer.on_text_changed += lambda box: set_title(
-        "hive:draft" if box.text else "hive:empty"
-    )
+    composer.default_buffer.on_text_changed += lambda box: _show("draft" if box.text else "empty")
     # Ctrl+C counts only inside a turn; between two it must not end the program.
     signal.signal(signal.SIGINT, lambda *_: None)
     tell("ready", session=session)
