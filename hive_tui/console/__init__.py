@@ -1,0 +1,1 @@
+"""The Textual console. It reaches the hub through the link alone."""

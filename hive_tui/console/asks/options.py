@@ -1,0 +1,68 @@
+"""An ask's numbered options. None is chosen at first, so a bare Enter answers nothing."""
+
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual import events, getters
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from hive_tui.console.base import BaseApp
+from hive_tui.console.look.lines import strip, wrap
+
+
+class Options(ScrollView, can_focus=True, inherit_bindings=False):
+    hive = getters.app(BaseApp)
+
+    @dataclass
+    class Clicked(Message):
+        index: int
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cursor: int | None = None
+        self.held = False
+        self._labels: list[Text] = []
+        self._lines: list[tuple[int, bool, Text]] = []
+
+    def show(self, labels: list[Text]) -> None:
+        self._labels, self.cursor, self._lines = labels, None, []
+        self.display = bool(labels)
+        self.scroll_to(y=0, animate=False)
+
+    def height_at(self, width: int) -> int:
+        """Long options wrap: two may differ only in their last words."""
+        self._lines = [
+            (index, not part, line)
+            for index, label in enumerate(self._labels)
+            for part, line in enumerate(wrap(label, width - self._indent - 1))
+        ]
+        self.virtual_size = Size(0, len(self._lines))
+        self.refresh()
+        return len(self._lines)
+
+    def move_to(self, index: int | None) -> None:
+        self.cursor = index
+        if rows := [row for row, line in enumerate(self._lines) if line[0] == index]:
+            self.scroll_to(y=min(rows[0], max(self.scroll_y, rows[-1] + 1 - self.size.height)), animate=False)
+        self.refresh()
+
+    def on_click(self, event: events.Click) -> None:
+        if (row := event.y + self.scroll_offset.y) < len(self._lines):
+            self.post_message(self.Clicked(self._lines[row][0]))
+
+    @property
+    def _indent(self) -> int:
+        return len(str(len(self._labels))) + 4
+
+    def render_line(self, y: int) -> Strip:
+        ink, row, base = self.hive.ink, y + self.scroll_offset.y, self.rich_style
+        if row >= len(self._lines):
+            return Strip.blank(self.size.width, base)
+        index, first, line = self._lines[row]
+        chosen = index == self.cursor
+        number = (f" {index + 1} ".rjust(self._indent - 2), (ink.muted if self.held else ink.key) + ink.selected)
+        line = Text.assemble(("▌" if chosen else " ", ink.accent), number if first else " " * (self._indent - 2), " ", line)
+        return strip(line, self.size.width, base + ink.selected if chosen else base)

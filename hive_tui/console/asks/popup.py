@@ -1,0 +1,28 @@
+"""The ask queue alone, for the tmux popup over an attached ling."""
+
+from rich.text import Text
+
+from hive_tui.console.asks.queue import AskQueue
+from hive_tui.console.base import BaseApp
+from hive_tui.console.dialogs.page import Page
+from hive_tui.console.swarm import News
+
+
+class AskPopup(BaseApp):
+    CAN_ATTACH = False
+    CSS = "AskQueue { background: $background; }"
+    _opened = False
+
+    def on_ready(self) -> None:
+        self.changed.subscribe(self, self._heard)
+        self.follow()
+
+    def _heard(self, _: News) -> None:
+        if self._opened or not (self.swarm.kinds or self.hub.trouble):
+            return
+        self._opened = True
+        if self.swarm.asks:
+            # The popup takes a while to start, and keys typed meanwhile were not meant as an answer.
+            self.push_screen(AskQueue(next(iter(self.swarm.asks))), lambda _: self.exit())
+        else:
+            self.push_screen(Page("Asks", [Text(self.hub.trouble or "No ling is waiting for an answer.")]), lambda _: self.exit())

@@ -1,0 +1,53 @@
+"""An ask as lines on the screen."""
+
+from rich.text import Text
+
+from hive_tui.console.look.ink import Ink
+from hive_tui.console.look.lines import age, clip, spread
+from hive_tui.console.look.prose import exact, markdown, visible
+from hive_tui.console.records import Ask
+from hive_tui.console.swarm import Swarm
+
+
+def context(ask: Ask, swarm: Swarm, ink: Ink, width: int, shouts: int) -> list[Text]:
+    """Who asks, what it is working on, and its last `shouts`."""
+    ling = swarm.lings.get(ask.agent_id)
+    about = [ling.agent, ling.branch] if ling else []
+    if ask.project != swarm.project.id:
+        about.append(f"in {swarm.project_name(ask.project)}")
+    who = Text.assemble(
+        ("◆ ", ink.accent),
+        (clip(ask.agent_name, width // 2), ink.bold),
+        ("  " + clip(" · ".join(filter(None, about)), width), ink.muted),
+    )
+    lines = [spread(who, Text(f"waiting {age(ask.created)}", ink.muted), width)]
+    if ling and ling.task:
+        lines.append(Text("  " + clip(ling.task, width - 2), ink.text))
+    for shout in swarm.last_shouts(ask, shouts):
+        lines.append(Text.assemble("  ", ink.mark(shout.event_type), " ", (clip(shout.message, width - 4), ink.muted)))
+    return lines
+
+
+def question(ask: Ask, ink: Ink) -> list[Text]:
+    lines = [Text.assemble((line.plain, ink.bold)) for line in exact(ask.question, ink)] if ask.is_permission else markdown(ask.question, ink)
+    if ask.detail:
+        # A line with no bar before it is the line above, wrapped.
+        lines += [Text.assemble(("▎ ", ink.accent), line) for line in exact(ask.detail, ink)]
+    return lines
+
+
+def option_labels(ask: Ask, ink: Ink) -> list[Text]:
+    notes = {"allow": "this once", "always": f"for this ling: {ask.rule or 'this again'}"} if ask.is_permission else {}
+    return [
+        Text.assemble(
+            (visible(option.replace("\n", " ")), ink.text),
+            (" " * (8 - len(option)) + visible(notes[option]) if option in notes else "", ink.muted),
+        )
+        for option in ask.options
+    ]
+
+
+def placeholder(ask: Ask) -> str:
+    if ask.is_permission:
+        return "Or deny it, and type what to do instead"
+    return "Or type your own answer" if ask.options else "Type your answer"

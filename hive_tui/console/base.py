@@ -1,0 +1,138 @@
+"""What widgets may count on from the app, be it the whole console or the ask popup."""
+
+import re
+import time
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+from textual import events
+from textual.app import App
+from textual.message import Message
+from textual.signal import Signal
+
+from hive_tui.config.edit import set_value
+from hive_tui.config.files import load
+from hive_tui.config.sections.console import ConsoleSettings
+from hive_tui.console.asks.guard import Guard
+from hive_tui.console.follower import Follower
+from hive_tui.console.hub import Hub
+from hive_tui.console.keys import Keymap
+from hive_tui.console.look.ink import Ink
+from hive_tui.console.look.wardrobe import Wardrobe
+from hive_tui.console.records import Project
+from hive_tui.console.swarm import News, Swarm
+from hive_tui.core.home import Home
+from hive_tui.core.text import plain
+from hive_tui.link.client import Client
+from hive_tui.link.errors import HiveError
+
+_HINT_PART = re.compile(r"\{([\w.]+)\}|`([^`]+)`")
+
+
+@dataclass
+class Go(Message):
+    tab: str
+    target: str | None
+
+
+# Inheriting no bindings is what keeps Ctrl+Q from quitting.
+class BaseApp(App[None], inherit_bindings=False):
+    CSS_PATH = Path(__file__).with_name("hive.tcss")
+    ENABLE_COMMAND_PALETTE = False
+    CAN_ATTACH = True
+
+    def __init__(self, home: Home, client: Client) -> None:
+        """A broken config, or a hub that cannot start, is a `HiveError` before anything is drawn."""
+        super().__init__()
+        self.settings = load(home.config_file).get(ConsoleSettings)
+        try:
+            self.keymap = Keymap(self.settings.keys)
+        except HiveError as error:
+            raise HiveError(f"{home.config_file}: {error}") from None
+        self._hello = client.hello()
+        self.swarm = Swarm(Project(**self._hello["project"]))
+        self.hub = Hub(client, self.swarm)
+        self.changed: Signal[News] = Signal(self, "changed")
+        remember = partial(set_value, home.config_file, "console", "theme")
+        self.wardrobe = Wardrobe(self, home.config / "themes", self.settings.theme, remember)
+        self.guard = Guard()
+        self.drafts: dict[str, str] = {}
+        """What was typed and not sent, by the id of the ask or the ling that it was for."""
+        self.last_key = 0.0
+        self.attached = False
+
+    @property
+    def ink(self) -> Ink:
+        return self.wardrobe.ink
+
+    def on_mount(self) -> None:
+        self.animation_level = "none"
+        self.set_keymap(self.keymap.rebound)
+        self.wardrobe.start()
+        if problem := self._hello.get("config_error"):
+            self.complain(problem)
+
+    def follow(self) -> None:
+        """Call once the screens that listen to `changed` are up."""
+        follower = Follower(self.hub, self.swarm, self._hello["cursor"])
+        # Behind a dialog every change repaints the dimmed screen, so there they are passed on less often.
+        self.run_worker(follower.run(self.changed.publish, lambda: 0.5 if self.screen_stack[1:] else 0.1))
+
+    def on_unmount(self) -> None:
+        self.hub.client.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        pressed = isinstance(event, events.Key | events.Paste | events.MouseDown)
+        if pressed and not event.is_forwarded:
+            self.last_key = time.monotonic()
+            leaving = isinstance(event, events.Key) and event.key == "escape"
+            if leaving:
+                self.guard.drop()
+            elif self.guard.stops(event.time):
+                return
+        await super().on_event(event)
+
+    def perform(self, id_: str) -> None:
+        """Runs an action of the table as its key would, if it applies just now."""
+        for active in self.screen.active_bindings.values():
+            if active.binding.id == id_:
+                self.call_later(self.run_action, active.binding.action, active.node)
+                return
+
+    def go(self, tab: str, target: str | None = None) -> None:
+        """Shows a tab, and on it the ling, card or entry with the id `target`."""
+        self.post_message(Go(tab, target))
+
+    def attempt(self, work: Awaitable[object], done: str = "") -> None:
+        """Runs it in the background. A `HiveError` becomes a toast, and so does `done`."""
+
+        async def run() -> None:
+            try:
+                await work
+            except HiveError as error:
+                self.complain(str(error))
+            else:
+                if done:
+                    self.notify(done)
+
+        self.run_worker(run)
+
+    def complain(self, problem: str) -> None:
+        self.notify(problem, severity="error", timeout=10)
+
+    def notify(self, message: str, **options: Any) -> None:
+        """Never markup, since a toast often quotes a name or an error."""
+        super().notify(plain(message), **{**options, "markup": False})
+
+    def hint(self, advice: str) -> Text:
+        """hive's own words, with `{app.spawn}` shown as that action's key, and `code` picked out."""
+        ink, text, done = self.ink, Text(style=self.ink.muted), 0
+        for part in _HINT_PART.finditer(advice):
+            text.append(advice[done : part.start()])
+            text.append(self.keymap.label(part[1]) if part[1] else part[2], ink.key if part[1] else ink.cyan)
+            done = part.end()
+        return text.append(advice[done:])

@@ -1,0 +1,107 @@
+"""What all dialogs share: a titled box over the dimmed console, a line for a failure, and their keys."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from textual import events, getters
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from hive_tui.console.actions import Action, Group
+from hive_tui.console.base import BaseApp
+from hive_tui.console.widgets.composer import Composer
+from hive_tui.console.widgets.footer import KeyBar
+from hive_tui.console.widgets.panel import entitle
+from hive_tui.core.text import plain
+from hive_tui.link.errors import HiveError
+
+Result = TypeVar("Result")
+
+DIALOG = Group("dialog", "In any dialog", Action("close", "escape", "Close it", "close"), order=99, modal=True)
+FORM = Group(
+    "form",
+    "In a form",
+    Action("submit", "enter", "Send it", "send", priority=True),
+    Action("next", "tab", "The next field", "next field", runs="app.focus_next"),
+    Action("new_line", "ctrl+j,shift+enter", "Start a new line", "new line", priority=True),
+    order=90,
+    modal=True,
+)
+
+
+class Dialog(ModalScreen[Result]):
+    """Override `body`."""
+
+    BINDINGS = DIALOG.bindings()
+    hive = getters.app(BaseApp)
+
+    def __init__(self, title: str, detail: str = "") -> None:
+        super().__init__()
+        self.box = Vertical(id="box")
+        self._problem = Static(id="problem")
+        self._heading = title, detail
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        entitle(self.box, *self._heading)
+        with self.box:
+            yield from self.body()
+            yield self._problem
+            yield KeyBar()
+
+    def complain(self, problem: str) -> None:
+        self._problem.update(Content(plain(problem)))
+        self._problem.display = bool(problem)
+
+    def finish(self, result: Result | None = None) -> None:
+        """`dismiss`, but safe when a key and a reply both close the dialog."""
+        if self.is_active:
+            self.dismiss(result)
+
+    def after_typing(self, then: Callable[[], object]) -> None:
+        """A priority key overtakes letters still on their way to the focused field. This waits for them."""
+        (self.focused or self).call_later(then)
+
+    def action_close(self) -> None:
+        self.finish()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.action_close()
+
+
+class Form(Dialog[Result]):
+    """Override `body` and `submit`. A `HiveError` is shown in the form, which keeps what was typed."""
+
+    BINDINGS = FORM.bindings()
+    _sending = False
+
+    async def submit(self) -> Result:
+        raise NotImplementedError
+
+    def action_submit(self) -> None:
+        if not self._sending:
+            self._sending = True
+            self.complain("")
+            # On the app, so that closing the form does not lose the outcome.
+            self.after_typing(lambda: self.hive.run_worker(self._submit()))
+
+    async def _submit(self) -> None:
+        try:
+            self.finish(await self.submit())
+        except HiveError as error:
+            (self.complain if self.is_active else self.hive.complain)(str(error))
+        finally:
+            self._sending = False
+
+    def action_new_line(self) -> None:
+        if isinstance(self.focused, Composer):
+            self.after_typing(self.focused.new_line)
+
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        return action != "new_line" or isinstance(self.focused, Composer)

@@ -1,0 +1,40 @@
+"""A prompt for one ling, or for all of them."""
+
+from textual.app import ComposeResult
+
+from hive_tui.console.dialogs.dialog import Form
+from hive_tui.console.records import Ling
+from hive_tui.console.widgets.choice import Choice
+from hive_tui.console.widgets.composer import Composer
+from hive_tui.console.widgets.field import Field
+from hive_tui.link.errors import HiveError
+
+QUEUED, NOW, EVERYONE = "when it is idle", "typed now", "to every ling"
+
+
+class MessageDialog(Form[None]):
+    def __init__(self, ling: Ling) -> None:
+        super().__init__("Message", ling.name)
+        self._ling = ling
+        self._text = Composer(self.hive.drafts.get(ling.agent_id, ""), placeholder="What should it do next?")
+        self._how = Choice([QUEUED, NOW, EVERYONE])
+
+    def body(self) -> ComposeResult:
+        yield self._text
+        yield Field("Send", self._how)
+
+    def action_close(self) -> None:
+        self.hive.drafts[self._ling.agent_id] = self._text.text
+        self.finish()
+
+    async def submit(self) -> None:
+        text, ling, hub = self._text.text, self._ling, self.hive.hub
+        if not text.strip():
+            raise HiveError("The message is empty; type one first.")
+        if self._how.value == EVERYONE:
+            await hub.call("agent", "broadcast", prompt=text)
+        elif self._how.value == NOW:
+            await hub.call_for(ling, "agent", "type", text=text)
+        else:
+            await hub.call_for(ling, "agent", "dispatch", prompt=text)
+        self.hive.drafts.pop(ling.agent_id, None)

@@ -1,0 +1,113 @@
+"""Type to narrow a list, and choose from it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual import on, work
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from hive_tui.console.actions import Action, Group
+from hive_tui.console.dialogs.dialog import Dialog
+from hive_tui.console.look.lines import clip, spread
+from hive_tui.console.widgets.rows import Rows
+from hive_tui.link.errors import HiveError
+
+PICKER = Group(
+    "picker",
+    "In the palette and other pickers",
+    Action("choose", "enter", "Choose it", "choose", priority=True),
+    Action("down", "down,ctrl+n", "Move down", runs="move(1)", priority=True),
+    Action("up", "up,ctrl+p", "Move up", runs="move(-1)", priority=True),
+    order=91,
+    modal=True,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    label: str
+    run: Callable[[], object]
+    detail: str = ""
+    hint: str = ""
+    """At the right: a key, or what kind of thing this is."""
+
+
+def narrowed(picks: Sequence[Pick], query: str) -> list[Pick]:
+    """Those that hold every word, the ones that begin with it first."""
+    words = query.casefold().split()
+    found = [pick for pick in picks if all(word in f"{pick.label} {pick.detail}".casefold() for word in words)]
+    return sorted(found, key=lambda pick: not pick.label.casefold().startswith(query.casefold().strip()))
+
+
+class PickList(Rows[Pick], can_focus=False):
+    def key(self, item: Pick) -> Hashable:
+        return item
+
+    def draw(self, item: Pick, width: int) -> list[Text]:
+        ink = self.hive.ink
+        left = Text.assemble((clip(item.label, width), ink.text), (f"  {clip(item.detail, width)}", ink.muted))
+        left.rstrip()
+        return [spread(left, Text(clip(item.hint, 20), ink.accent), width)]
+
+    def empty(self) -> Text:
+        return Text("Nothing matches. Try fewer words.", self.hive.ink.muted)
+
+
+class Picker(Dialog[Pick]):
+    """`picks` are narrowed here. `search` adds those that only the hub can find."""
+
+    BINDINGS = PICKER.bindings()
+
+    def __init__(
+        self,
+        title: str,
+        picks: Sequence[Pick] = (),
+        *,
+        placeholder: str = "Type to search",
+        search: Callable[[str], Awaitable[list[Pick]]] | None = None,
+    ) -> None:
+        super().__init__(title)
+        self.picks, self._search = picks, search
+        self.field, self.list = Input(placeholder=placeholder, compact=True), PickList()
+
+    def body(self) -> ComposeResult:
+        yield self.field
+        yield self.list
+
+    def on_mount(self) -> None:
+        self._narrow()
+
+    @on(Input.Changed)
+    def _narrow(self) -> None:
+        self._narrowed_to = self.field.value
+        self.list.show(narrowed(self.picks, self.field.value))
+        self.list.move_to(0)
+        self._add_found(self.field.value)
+
+    @work(exclusive=True)
+    async def _add_found(self, query: str) -> None:
+        if self._search:
+            await asyncio.sleep(0.1 if query else 0)  # the next letter cancels this search
+            try:
+                found = await self._search(query)
+            except HiveError as error:
+                self.complain(str(error))
+            else:
+                self.list.show([*self.list.items, *found])
+
+    def action_move(self, step: int) -> None:
+        self.list.action_move(step)
+
+    @on(Rows.Chosen)
+    def action_choose(self) -> None:
+        self.after_typing(self._choose)
+
+    def _choose(self) -> None:
+        if self._narrowed_to != self.field.value:
+            self._narrow()
+        if (pick := self.list.current) and self.is_active:
+            self.finish(pick)
+            self.app.call_later(pick.run)

@@ -1,0 +1,123 @@
+"""Starting a ling."""
+
+import shlex
+from contextlib import suppress
+from itertools import count
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from hive_tui.console.dialogs.dialog import Form
+from hive_tui.console.records import Kind, Ling
+from hive_tui.console.widgets.choice import Choice
+from hive_tui.console.widgets.composer import Composer
+from hive_tui.console.widgets.field import Field
+from hive_tui.link.errors import HiveError
+
+COMMAND, SHELL, UNSET = "command", "shell", "as set up"
+_DRAFT = "spawn"
+
+
+class SpawnDialog(Form[str]):
+    """Its result is the new ling's id."""
+
+    def __init__(self) -> None:
+        super().__init__("New ling", f"in {self.hive.swarm.project.name}")
+        self._label = Input(placeholder=self._free_name(), compact=True, id="name")
+        self._agent, self._mode = Choice(id="agent"), Choice(id="mode")
+        self._command = Input(placeholder="a program and its arguments", compact=True, id="command")
+        self._model = Input(placeholder="the agent's own default", compact=True, id="model")
+        self._job = Composer(self.hive.drafts.get(_DRAFT, ""), id="task")
+        self._advice = Static(id="advice")
+
+    def body(self) -> ComposeResult:
+        yield Field("Name", self._label)
+        yield Field("Agent", self._agent)
+        yield Field("Command", self._command)
+        yield Field("Model", self._model)
+        yield Field("Permissions", self._mode)
+        yield Field("Task", self._job)
+        yield self._advice
+
+    def on_mount(self) -> None:
+        self._offer_agents()
+        self._look_again()
+
+    @work
+    async def _look_again(self) -> None:
+        """An agent may have been installed since the console opened."""
+        with suppress(HiveError):
+            kinds = [Kind(**row) for row in (await self.hive.hub.call("agent", "kinds"))["kinds"]]
+            if kinds != self.hive.swarm.kinds:
+                self.hive.swarm.kinds = kinds
+                self._offer_agents()
+
+    def _offer_agents(self) -> None:
+        kinds = [kind for kind in self.hive.swarm.kinds if kind.installed]
+        agents = [kind.name for kind in kinds if kind.name not in (SHELL, COMMAND)]
+        self._agent.offer([*agents, SHELL, COMMAND], next((kind.name for kind in kinds if kind.default), None))
+        self._advice.update(self.hive.hint("No coding agent is installed. `hive demo` shows a swarm at work."))
+        self._advice.display = not agents
+        self._fit_agent()
+
+    @on(Choice.Changed, "#agent")
+    def _fit_agent(self) -> None:
+        agent = self._agent.value
+        modes = next((kind.permission_modes for kind in self.hive.swarm.kinds if kind.name == agent), [])
+        self._mode.offer([UNSET, *modes], self._mode.value)
+        self._need(self._command, agent == COMMAND)
+        self._need(self._model, agent not in (SHELL, COMMAND))
+        self._need(self._mode, bool(modes))
+        typed = agent in (SHELL, COMMAND)
+        self._job.placeholder = "A first line to type into it, if any" if typed else "What should it do?"
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        rows = sum(field.display for field in self.query(Field))
+        self.set_class(self.app.size.height >= rows * 2 + 12, "-tall")
+
+    def _need(self, control: Widget, needed: bool) -> None:
+        control.query_ancestor(Field).display = needed
+
+    def _wanted(self, control: Input | Choice) -> str | None:
+        """Its value, unless it is hidden or was left alone."""
+        value = control.value.strip() if control.query_ancestor(Field).display else ""
+        return value if value not in ("", UNSET) else None
+
+    def _free_name(self) -> str:
+        taken = {ling.name for ling in self.hive.swarm.here()}
+        return next(name for number in count(1) if (name := f"ling-{number}") not in taken)
+
+    def _argv(self) -> list[str]:
+        try:
+            argv = shlex.split(self._command.value)
+        except ValueError as error:
+            raise HiveError(f"The command cannot be read ({error}); check its quotes.") from None
+        if not argv:
+            raise HiveError("The command is empty; type a program to run, or choose an agent.")
+        return argv
+
+    def action_close(self) -> None:
+        self.hive.drafts[_DRAFT] = self._job.text
+        self.finish()
+
+    async def submit(self) -> str:
+        agent = self._agent.value
+        row = await self.hive.hub.call(
+            "agent",
+            "spawn",
+            name=self._label.value.strip() or self._free_name(),
+            agent=None if agent == COMMAND else agent,
+            argv=self._argv() if agent == COMMAND else None,
+            model=self._wanted(self._model),
+            permission_mode=self._wanted(self._mode),
+            task=self._job.text.strip() or None,
+        )
+        self.hive.drafts.pop(_DRAFT, None)
+        for warning in row.get("warnings") or ():
+            self.hive.notify(warning, severity="warning", timeout=10)
+        # Its event may still be on the way, and the cursor is about to go to it.
+        self.hive.swarm.lings.setdefault(row["agent_id"], Ling(**row))
+        return str(row["agent_id"])

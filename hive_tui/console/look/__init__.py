@@ -1,0 +1,1 @@
+"""Themes, and the colours and glyphs that widgets draw with."""

@@ -1,0 +1,71 @@
+"""Laying text out in terminal cells. Outside text goes in as `Text`, never as markup."""
+
+import time
+
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual.strip import Strip
+
+from hive_tui.core.text import one_line
+
+_CONSOLE = Console()
+
+
+def clip(text: str, width: int, *, pad: bool = False) -> str:
+    """Outside text on one line of at most `width` cells; with `pad`, of exactly that many."""
+    if width < 1:
+        return ""
+    line = one_line(text, width + 1)
+    if cell_len(line) > width:
+        line = set_cell_size(line, width - 1).rstrip() + "…"
+    return set_cell_size(line, width) if pad else line
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """One at each end of the line. The left gives way."""
+    room = width - right.cell_len - bool(right)
+    left = left.copy()
+    left.truncate(max(room, 1), overflow="ellipsis", pad=True)
+    return Text.assemble(left, " " if right else "", right)
+
+
+def strip(line: Text, width: int, base: Style) -> Strip:
+    """Exactly `width` cells, ending in an ellipsis if the line is longer."""
+    if line.cell_len > width:
+        line = line.copy()
+        line.truncate(max(width, 1), overflow="ellipsis")
+    segments = Segment.apply_style(Text.assemble(line).render(_CONSOLE), base)
+    return Strip(segments).adjust_cell_length(width, base)
+
+
+def wrap(line: Text, width: int) -> list[Text]:
+    return [line] if line.cell_len <= width else list(line.wrap(_CONSOLE, max(width, 2), overflow="fold"))
+
+
+def centred(text: Text, width: int, height: int) -> list[Text]:
+    lines = [part for line in text.split() for part in wrap(line, width - 2)]
+    above = [Text()] * ((height - len(lines)) // 2)
+    return above + [Text.assemble(" " * ((width - line.cell_len) // 2), line) for line in lines]
+
+
+def age(since: float) -> str:
+    seconds = max(0, int(time.time() - since))
+    for size, unit in ((86400, "d"), (3600, "h"), (60, "m")):
+        if seconds >= size:
+            return f"{seconds // size}{unit}"
+    return f"{seconds}s"
+
+
+def clock(at: float) -> str:
+    return time.strftime("%H:%M:%S", time.localtime(at))
+
+
+def money(dollars: float | None) -> str:
+    return "" if dollars is None else f"${dollars:,.2f}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,66 @@
+"""Text that the human decides on. A full Markdown renderer drops comments, link targets and the stars
+of a glob, so this one only styles: all that it leaves out are the marks around code, bold and headings."""
+
+import re
+import unicodedata
+
+from rich.style import Style
+from rich.text import Text
+
+from hive_tui.console.look.ink import Ink
+from hive_tui.core.text import plain
+
+_INLINE = re.compile(r"`([^`]+)`|(?<!\S)\*\*(\w[^*]*)(?<!\s)\*\*(?![\w/*])")
+_HEADING = re.compile(r"#{1,6} +(\S.*)")
+_LEAD = re.compile(r"\s*(?:[-*+>]|\d+[.)]) ")
+_FENCE = re.compile(r"\s*(?:```|~~~)([\w+-]*)\s*")
+_ODD = re.compile(r"[^ -~]")
+
+
+def visible(line: str) -> str:
+    """Characters that would hide or reorder text are spelt out, as `\\x1b` or `\\u202e`."""
+
+    def spell(match: re.Match[str]) -> str:
+        hidden = unicodedata.category(match[0]) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+        return match[0].encode("unicode_escape").decode() if hidden else match[0]
+
+    return _ODD.sub(spell, line.expandtabs(4))
+
+
+def exact(text: str, ink: Ink, *, diff: bool | None = None) -> list[Text]:
+    """A command or a diff, character for character."""
+    if diff is None:
+        diff = text.startswith(("--- ", "diff ", "@@")) or "\n@@ " in text
+    colours = {"+": ink.green, "-": ink.red, "@": ink.cyan} if diff else {}
+    lines = text.removesuffix("\n").split("\n")
+    return [Text(visible(line), colours.get(line[:1], ink.text)) for line in lines]
+
+
+def markdown(text: str, ink: Ink) -> list[Text]:
+    lines: list[Text] = []
+    language: str | None = None
+    for line in plain(text).strip("\n").split("\n"):
+        if fence := _FENCE.fullmatch(line):
+            language = fence[1] if language is None else None
+            lines.append(Text.assemble(("╰" if language is None else "╭ ", ink.border), (fence[1], ink.muted)))
+        elif language is not None:
+            lines.append(Text.assemble(("│ ", ink.border), *exact(line, ink, diff=language == "diff")))
+        elif heading := _HEADING.fullmatch(line):
+            lines.append(_inline(heading[1], ink, ink.key))
+        else:
+            lines.append(_inline(line, ink, ink.text))
+    return lines
+
+
+def _inline(line: str, ink: Ink, style: Style) -> Text:
+    # A joiner is part of many an emoji, and hides nothing.
+    line = "\u200d".join(visible(part) for part in line.split("\u200d"))
+    text, done = Text(style=style), 0
+    if lead := _LEAD.match(line):
+        text.append(lead[0], ink.accent)
+        done = lead.end()
+    for match in _INLINE.finditer(line, done):
+        text.append(line[done : match.start()])
+        text.append(match[1] or match[2], ink.cyan if match[1] else ink.bold)
+        done = match.end()
+    return text.append(line[done:])

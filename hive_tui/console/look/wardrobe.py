@@ -1,0 +1,64 @@
+"""Which theme the app wears: trying one on, keeping it, and following edits to its file."""
+
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+
+from textual.app import App
+
+from hive_tui.console.look.catalogue import DEFAULT, Catalogue
+from hive_tui.console.look.ink import Ink
+from hive_tui.link.errors import HiveError
+
+
+class Wardrobe:
+    def __init__(self, app: App[None], folder: Path, name: str, remember: Callable[[str], None]) -> None:
+        self._app, self._remember, self._serial = app, remember, count()
+        self.catalogue = Catalogue(folder)
+        self._wanted = name.lower()
+        self._dress()
+
+    @property
+    def wearing(self) -> str:
+        return self._wanted if self._wanted in self.catalogue.palettes else DEFAULT
+
+    def start(self) -> None:
+        self._report()
+        if self.wearing != self._wanted and not self.catalogue.problems:
+            known = ", ".join(self.catalogue.palettes)
+            self._warn(f"There is no theme {self._wanted!r}; set console.theme to one of {known}.")
+        self._app.set_interval(1, self._reload)
+
+    def wear(self, name: str) -> None:
+        self._wanted = name
+        if self.catalogue.palettes[self.wearing] != self.ink.palette:
+            self._dress()
+
+    def keep(self, name: str) -> None:
+        self.wear(name)
+        try:
+            self._remember(name)
+        except HiveError as error:
+            self._warn(str(error))
+
+    def _dress(self) -> None:
+        app, palette = self._app, self.catalogue.palettes[self.wearing]
+        self.ink: Ink = Ink(palette)
+        # Textual restyles only when the theme's name changes, which an edited file's does not.
+        before, name = app.theme, f"hive-{next(self._serial)}"
+        app.register_theme(palette.as_theme(name))
+        app.ansi_theme_dark = app.ansi_theme_light = self.ink.terminal
+        app.theme = name
+        app.unregister_theme(before)
+
+    def _reload(self) -> None:
+        if self.catalogue.reload():
+            self._report()
+            self.wear(self._wanted)
+
+    def _report(self) -> None:
+        for problem in self.catalogue.problems:
+            self._warn(problem)
+
+    def _warn(self, problem: str) -> None:
+        self._app.notify(problem, severity="warning", timeout=12)

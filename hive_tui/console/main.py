@@ -1,0 +1,131 @@
+"""The main screen: the header, one tab at a time, and the footer."""
+
+from textual import getters
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.content import Content
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Static
+
+from hive_tui.console.actions import Action, Group
+from hive_tui.console.asks.opener import AskOpener
+from hive_tui.console.base import BaseApp
+from hive_tui.console.dialogs.help import help_page
+from hive_tui.console.dialogs.palette import palette
+from hive_tui.console.dialogs.projects import project_picker
+from hive_tui.console.dialogs.spawn import SpawnDialog
+from hive_tui.console.dialogs.themes import ThemePicker
+from hive_tui.console.swarm import News
+from hive_tui.console.tabs.tab import Tab, all_tabs
+from hive_tui.console.title import Title
+from hive_tui.console.widgets.footer import KeyBar
+from hive_tui.console.widgets.header import TopBar
+
+TABS = {tab.NAME: tab for tab in all_tabs()}
+
+APP = Group(
+    "app",
+    "Everywhere",
+    Action("spawn", "n", "Start a new ling", "new"),
+    Action("asks", "a", "Answer the waiting asks", "asks"),
+    Action("projects", "p", "Switch project, or see them all"),
+    Action("theme", "T", "Choose a theme"),
+    Action("palette", "ctrl+p", "Run an action, or jump to anything", "palette"),
+    Action("help", "question_mark", "Show the keys", "help"),
+    Action("quit", "q", "Quit; the lings keep working", "quit", runs="app.quit"),
+    Action("copy_or_quit", "ctrl+c", "Copy the selected text, or else quit"),
+    order=10,
+)
+TAB = Group(
+    "tab",
+    "Tabs",
+    *(Action(name, tab.KEY, f"Go to {tab.TITLE}", runs=f"tab('{name}')") for name, tab in TABS.items()),
+    order=60,
+)
+
+
+class MainScreen(Screen[None]):
+    BINDINGS = [*APP.bindings(), *TAB.bindings()]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
+    AUTO_FOCUS = ""
+    hive = getters.app(BaseApp)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bar, self._trouble = TopBar(list(TABS.values())), Static(id="trouble")
+        self._stage = Container(id="tabs")
+        self._mounted: dict[str, Tab] = {}
+        self._last_focus: dict[str, Widget | None] = {}
+
+    def compose(self) -> ComposeResult:
+        yield from (self._bar, self._trouble, self._stage, KeyBar())
+
+    async def on_mount(self) -> None:
+        await self.show_tab(self._bar.active)
+        self._title = Title(self.hive)
+        self._opener = AskOpener(self.hive, self)
+        self.hive.changed.subscribe(self, self._heard)
+        self.hive.follow()
+
+    def on_unmount(self) -> None:
+        self._title.restore()
+
+    @property
+    def tab(self) -> Tab:
+        return self._mounted[self._bar.active]
+
+    async def show_tab(self, name: str, target: str | None = None) -> None:
+        self._last_focus[self._bar.active] = self.focused
+        with self.app.batch_update():
+            if name not in self._mounted:
+                self._mounted[name] = TABS[name](id=name)
+                await self._stage.mount(self._mounted[name])
+            for other, tab in self._mounted.items():
+                tab.display = other == name
+            self._bar.active = name
+            self._bar.refresh()
+            first = next((widget for widget in self.focus_chain if self.tab in widget.ancestors_with_self), None)
+            self.set_focus(first if target else self._last_focus.get(name) or first)
+        self.tab.reload(target)
+
+    def _heard(self, news: News) -> None:
+        self._title.update(again=news.reloaded)
+        if news.reloaded:
+            self._trouble.update(Content(self.hive.hub.trouble))
+            self._trouble.display = bool(self.hive.hub.trouble)
+            self.tab.reload()
+        else:
+            self.tab.heard(news)
+
+    async def action_tab(self, name: str) -> None:
+        back_from_wall = name == self._bar.active == "wall"
+        await self.show_tab("swarm" if back_from_wall else name)
+
+    def action_spawn(self) -> None:
+        self.app.push_screen(SpawnDialog(), self._spawned)
+
+    def _spawned(self, agent_id: str | None) -> None:
+        if agent_id:
+            self.hive.go("wall" if self._bar.active == "wall" else "swarm", agent_id)
+
+    def action_asks(self) -> None:
+        self._opener.open()
+
+    def action_projects(self) -> None:
+        self.app.push_screen(project_picker(self.hive))
+
+    def action_theme(self) -> None:
+        self.app.push_screen(ThemePicker(self.hive))
+
+    def action_palette(self) -> None:
+        self.app.push_screen(palette(self.hive, list(TABS.values())))
+
+    def action_help(self) -> None:
+        self.app.push_screen(help_page(self.hive))
+
+    def action_copy_or_quit(self) -> None:
+        if selected := self.get_selected_text():
+            self.app.copy_to_clipboard(selected)
+        else:
+            self.app.exit()

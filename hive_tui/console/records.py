@@ -1,0 +1,106 @@
+"""The hub's rows, as far as the console reads them."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Event(Record):
+    id: int
+    at: float
+    project: str | None
+    kind: str
+    agent_id: str | None
+    data: dict[str, Any]
+
+
+class Project(Record):
+    id: str
+    name: str
+    root: str
+
+
+class Ling(Record):
+    agent_id: str
+    name: str
+    agent: str
+    project: str
+    state: str
+    created: float
+    reason: str | None = None
+    attention: str | None = None
+    exit_code: int | None = None
+    parent_id: str | None = None
+    role: str | None = None
+    model: str | None = None
+    branch: str | None = None
+    task: str | None = None
+    queued: int = 0
+    tokens: int | None = None
+    cost_usd: float | None = None
+
+    @property
+    def alive(self) -> bool:
+        return self.state not in ("exited", "lost")
+
+    @property
+    def needs_you(self) -> bool:
+        return self.state in ("asking", "blocked") or bool(self.attention)
+
+
+class Task(Record):
+    task_id: str
+    agent_id: str
+    prompt: str
+    status: str
+    delivery: str
+    created: float
+
+    @property
+    def undelivered(self) -> bool:
+        """Still the human's to cancel or to send again."""
+        return self.status == "queued" or (self.status == "dispatched" and self.delivery == "unconfirmed")
+
+
+class Ask(Record):
+    ask_id: str
+    agent_id: str
+    agent_name: str
+    project: str
+    kind: str
+    question: str
+    options: list[str]
+    created: float
+    detail: str | None = None
+    rule: str | None = None
+    status: str = "pending"
+    decision: str | None = None
+    message: str | None = None
+
+    @property
+    def is_permission(self) -> bool:
+        return self.kind == "permission"
+
+
+class Shout(Record):
+    id: int
+    at: float
+    project: str
+    agent_id: str
+    agent_name: str
+    event_type: str
+    message: str
+    to_name: str | None = None
+
+
+class Kind(Record):
+    """An agent that lings can be made of."""
+
+    name: str
+    installed: bool
+    permission_modes: list[str] = []
+    default: bool = False

@@ -1,0 +1,123 @@
+"""What the console knows of the swarm: a snapshot, kept current by events, and bounded in size."""
+
+import time
+from collections import Counter, deque
+from dataclasses import dataclass, field
+from itertools import islice
+
+from hive_tui.console.records import Ask, Event, Kind, Ling, Project, Shout, Task
+
+FEED_LENGTH = 2000
+SHOUT_LENGTH = 8000
+_SPARK_BARS, _BAR_SECONDS = 10, 30
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """One project as it stood before the first event."""
+
+    project: Project
+    lings: list[Ling]
+    tasks: list[Task]
+    shouts: list[Shout]
+
+
+@dataclass(frozen=True)
+class News:
+    """A batch of events, from every project, that the swarm has already taken in."""
+
+    events: list[Event] = field(default_factory=list)
+    reloaded: bool = False
+    """The hub was lost or regained, or the project in view has changed."""
+
+    def has(self, *prefixes: str) -> bool:
+        return any(event.kind.startswith(prefixes) for event in self.events)
+
+
+class Swarm:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.everywhere = False
+        """Whether lings and shouts of all projects are in view."""
+        self.projects = {project.id: project}
+        self.kinds: list[Kind] = []
+        self.lings: dict[str, Ling] = {}
+        self.asks: dict[str, Ask] = {}
+        self.shouts_heard = 0
+        self._tasks: dict[str, Task] = {}
+        self._shouts: dict[str, deque[Shout]] = {}
+        self._activity: dict[str, Counter[int]] = {}
+
+    def here(self) -> list[Ling]:
+        return [ling for ling in self.lings.values() if self.everywhere or ling.project == self.project.id]
+
+    def project_name(self, project_id: str) -> str:
+        return self.projects[project_id].name if project_id in self.projects else "another project"
+
+    def prompts(self, agent_id: str) -> list[Task]:
+        tasks = [task for task in self._tasks.values() if task.agent_id == agent_id]
+        return sorted(tasks, key=lambda task: task.created)
+
+    def feed(self) -> list[Shout]:
+        if not self.everywhere:
+            return list(self._shouts.get(self.project.id, ()))
+        shouts = (shout for some in self._shouts.values() for shout in some)
+        return sorted(shouts, key=lambda shout: shout.id)[-FEED_LENGTH:]
+
+    def last_shouts(self, ask: Ask, count: int) -> list[Shout]:
+        own = (shout for shout in reversed(self._shouts.get(ask.project, ())) if shout.agent_id == ask.agent_id)
+        return list(islice(own, count))[::-1]
+
+    def activity(self, agent_id: str) -> list[int]:
+        """Its shouts, asks and changes of task in each half minute of the last five."""
+        now, counts = int(time.time() // _BAR_SECONDS), self._activity.get(agent_id, Counter())
+        return [counts[bar] for bar in range(now - _SPARK_BARS + 1, now + 1)]
+
+    def load(self, snapshot: Snapshot) -> None:
+        self.projects[snapshot.project.id] = snapshot.project
+        self.lings |= {ling.agent_id: ling for ling in snapshot.lings}
+        self._tasks |= {task.task_id: task for task in snapshot.tasks if task.undelivered}
+        for shout in snapshot.shouts:
+            self._hear(shout)
+
+    def apply(self, event: Event) -> None:
+        agent_id = event.agent_id or ""
+        match event.kind:
+            case "shout":
+                self._hear(Shout(id=event.id, at=event.at, project=event.project or "", **event.data))
+            case "ling.changed":
+                self.lings[agent_id] = Ling(**event.data)
+            case "ling.removed":
+                self.lings.pop(agent_id, None)
+                self._activity.pop(agent_id, None)
+                self._tasks = {id_: task for id_, task in self._tasks.items() if task.agent_id != agent_id}
+            case "task.changed":
+                task = Task(**event.data)
+                self._tasks[task.task_id] = task
+                if not task.undelivered:
+                    del self._tasks[task.task_id]
+                self._stir(agent_id, event.at)
+            case "ask.opened":
+                self.asks[event.data["ask_id"]] = Ask(**event.data)
+                self._stir(agent_id, event.at)
+            case "ask.closed":
+                self.asks.pop(event.data["ask_id"], None)
+            case "project.changed":
+                self.projects[event.data["id"]] = Project(**event.data)
+
+    def _hear(self, shout: Shout) -> None:
+        shouts = self._shouts.setdefault(shout.project, deque(maxlen=FEED_LENGTH))
+        if shouts and shout.id <= shouts[-1].id:
+            return  # the snapshot had it already
+        if len(shout.message) > SHOUT_LENGTH:
+            cut = f"{shout.message[:SHOUT_LENGTH]}…\n\n`hive call hivemind messages` has the rest."
+            shout = shout.model_copy(update={"message": cut})
+        shouts.append(shout)
+        self.shouts_heard += self.everywhere or shout.project == self.project.id
+        self._stir(shout.agent_id, shout.at)
+
+    def _stir(self, agent_id: str, at: float) -> None:
+        counts = self._activity.setdefault(agent_id, Counter())
+        counts[int(at // _BAR_SECONDS)] += 1
+        if len(counts) > _SPARK_BARS:
+            del counts[min(counts)]

@@ -1,0 +1,1 @@
+"""Each module here that defines a `Tab` adds it to the console."""

@@ -1,0 +1,74 @@
+"""What can be done to a ling, on any tab that has one selected."""
+
+from typing import Any
+
+from hive_tui.console.actions import Action, Group
+from hive_tui.console.attach import attach
+from hive_tui.console.dialogs.confirm import Confirm
+from hive_tui.console.dialogs.message import MessageDialog
+from hive_tui.console.records import Ling
+from hive_tui.console.tabs.tab import Tab
+
+LING = Group(
+    "ling",
+    "The selected ling",
+    Action("attach", "enter", "Attach to its pane; Ctrl+Q comes back", "attach"),
+    Action("message", "m", "Send it a message", "message"),
+    Action("resume", "r", "Resume it", "resume"),
+    Action("kill", "x", "Kill it; its work is kept", "kill"),
+    Action("interrupt", "i", "Interrupt its turn", "interrupt"),
+    Action("forget", "X", "Remove it from the list", "remove"),
+    order=20,
+)
+
+
+class LingTab(Tab):
+    BINDINGS = LING.bindings()
+
+    @property
+    def ling(self) -> Ling | None:
+        raise NotImplementedError
+
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        if f"ling.{action}" not in LING.actions:
+            return True
+        if (ling := self.ling) is None:
+            return False
+        return {
+            "attach": ling.state != "lost",
+            "message": ling.alive,
+            "kill": ling.alive,
+            "interrupt": ling.alive,
+            "resume": not ling.alive,
+            "forget": not ling.alive,
+        }.get(action, True)
+
+    def action_attach(self) -> None:
+        if self.ling:
+            attach(self.hive, self.ling)
+
+    def action_message(self) -> None:
+        if self.ling:
+            self.app.push_screen(MessageDialog(self.ling))
+
+    def action_interrupt(self) -> None:
+        self._tell(self.ling, "interrupt")
+
+    def action_resume(self) -> None:
+        self._tell(self.ling, "resume")
+
+    def action_kill(self) -> None:
+        self._confirm("kill", "This ends its program and all that it started. Its files and branch are kept.")
+
+    def action_forget(self) -> None:
+        self._confirm("remove", "It leaves the list for good. hive refuses if any of its work would be lost.")
+
+    def _confirm(self, command: str, consequence: str) -> None:
+        # The list may reorder while the dialog is up: the ling that was named is the one meant.
+        if ling := self.ling:
+            dialog = Confirm(f"{command.capitalize()} {ling.name}?", consequence)
+            self.app.push_screen(dialog, lambda yes: self._tell(ling, command) if yes else None)
+
+    def _tell(self, ling: Ling | None, command: str) -> None:
+        if ling:
+            self.hive.attempt(self.hive.hub.call_for(ling, "agent", command))

@@ -1,0 +1,1 @@
+"""The home tab: lings, the live pane, the prompt queue and the feed."""

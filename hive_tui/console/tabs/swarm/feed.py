@@ -1,0 +1,74 @@
+"""The feed of shouts. It follows the newest until it is scrolled back, and then holds still."""
+
+from collections.abc import Hashable
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual import on
+
+from hive_tui.console.actions import Action, Group
+from hive_tui.console.dialogs.page import Page
+from hive_tui.console.look.lines import clip, clock
+from hive_tui.console.look.prose import markdown
+from hive_tui.console.records import Shout
+from hive_tui.console.tabs.swarm.sieve import Sieve
+from hive_tui.console.widgets.panel import entitle
+from hive_tui.console.widgets.rows import Rows
+
+FEED = Group("feed", "The feed", Action("read", "enter", "Read the whole shout", "read"), order=19)
+
+
+class Feed(Rows[Shout]):
+    BINDINGS = FEED.bindings()
+    CURSOR_WHEN_BLURRED = False
+    sieve = Sieve("")
+    _heard, _name_width = 0, 4
+
+    def update(self, *, anew: bool = False) -> None:
+        swarm = self.hive.swarm
+        held = not anew and (self.cursor < len(self.items) - 1 or self.scroll_y < self.max_scroll_y)
+        if not held:
+            shouts = swarm.feed()
+            if self.sieve:
+                shouts = [one for one in shouts if self.sieve.passes(one.agent_name, one.event_type, one.message)]
+            self._heard = swarm.shouts_heard
+            self._name_width = min(16, max([4, *(cell_len(shout.agent_name) for shout in shouts[-100:])]))
+            self.show_end(shouts)
+        missed = f"{swarm.shouts_heard - self._heard:,} new · {self.hive.keymap.label('list.last')} follows"
+        entitle(self, "Shouts", missed if held else "", below=self.sieve.label)
+
+    def on_resize(self) -> None:
+        if self.cursor == len(self.items) - 1:
+            self.move_to(self.cursor)
+
+    @on(Rows.Moved)
+    def _moved(self) -> None:
+        self.update()
+
+    def action_edge(self, step: int) -> None:
+        super().action_edge(step)
+        self.update(anew=step > 0)
+
+    def key(self, item: Shout) -> Hashable:
+        return item.id
+
+    def draw(self, item: Shout, width: int) -> list[Text]:
+        ink = self.hive.ink
+        line = Text.assemble(
+            (f"{clock(item.at)}  ", ink.muted),
+            (clip(item.agent_name, self._name_width, pad=True), ink.bold),
+            "  ",
+            ink.tag(item.event_type, 13),
+        )
+        return [line.append(clip(item.message, width - line.cell_len), ink.text)]
+
+    def empty(self) -> Text:
+        if self.sieve:
+            return self.hive.hint("No shout matches. {swarm.unfilter} clears the filter.")
+        return self.hive.hint("Lings report here as they work.")
+
+    @on(Rows.Chosen)
+    def action_read(self) -> None:
+        if shout := self.current:
+            lines = markdown(shout.message, self.hive.ink)
+            self.app.push_screen(Page(shout.agent_name, lines, f"{shout.event_type} · {clock(shout.at)}"))

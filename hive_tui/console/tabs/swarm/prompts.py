@@ -1,0 +1,63 @@
+"""The selected ling's prompts that have not yet reached it."""
+
+from collections.abc import Hashable
+
+from rich.text import Text
+from textual import on
+
+from hive_tui.console.actions import Action, Group
+from hive_tui.console.dialogs.page import Page
+from hive_tui.console.look.lines import age, clip, spread
+from hive_tui.console.look.prose import markdown
+from hive_tui.console.records import Ling, Task
+from hive_tui.console.widgets.panel import entitle
+from hive_tui.console.widgets.rows import Rows
+
+PROMPT = Group(
+    "prompt",
+    "The prompt queue",
+    Action("read", "enter", "Read the whole prompt", "read"),
+    Action("cancel", "x,delete", "Withdraw the prompt", "cancel"),
+    Action("retry", "r", "Send an unconfirmed prompt again", "retry"),
+    order=18,
+)
+
+
+class Prompts(Rows[Task]):
+    BINDINGS = PROMPT.bindings()
+    CURSOR_WHEN_BLURRED = False
+    _ling: Ling | None = None
+
+    def follow(self, ling: Ling | None) -> None:
+        self._ling = ling
+        tasks = self.hive.swarm.prompts(ling.agent_id) if ling else []
+        if tasks != self.items:
+            self.show(tasks)
+            self.refresh_bindings()
+        if self.has_focus and not tasks:
+            self.screen.focus_previous()
+        self.display = bool(tasks)
+        entitle(self, "Queue", str(len(tasks)), below="" if self.has_focus else "tab to cancel or retry")
+
+    def key(self, item: Task) -> Hashable:
+        return item.task_id
+
+    def draw(self, item: Task, width: int) -> list[Text]:
+        ink = self.hive.ink
+        line = Text.assemble(ink.tag(item.delivery, 14), " ", (clip(item.prompt, width), ink.text))
+        return [spread(line, Text(age(item.created), ink.muted), width)]
+
+    @on(Rows.Chosen)
+    def action_read(self) -> None:
+        if task := self.current:
+            self.app.push_screen(Page("Prompt", markdown(task.prompt, self.hive.ink), task.delivery))
+
+    def action_cancel(self) -> None:
+        self._tell("cancel")
+
+    def action_retry(self) -> None:
+        self._tell("retry")
+
+    def _tell(self, command: str) -> None:
+        if self._ling and (task := self.current):
+            self.hive.attempt(self.hive.hub.call_in(self._ling.project, "agent", command, task_id=task.task_id))

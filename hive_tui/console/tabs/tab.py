@@ -1,0 +1,62 @@
+"""What a tab is. A subclass with a `NAME`, in any module of this package, appears in the console."""
+
+import pkgutil
+from importlib import import_module
+from typing import ClassVar
+
+from textual import getters, work
+from textual.widget import Widget
+
+from hive_tui.console.base import BaseApp
+from hive_tui.console.dialogs.picker import Pick
+from hive_tui.console.swarm import News
+from hive_tui.link.errors import HiveError
+
+_TABS: list[type["Tab"]] = []
+
+
+class Tab(Widget):
+    """Mounted the first time it is shown. While hidden it hears nothing, and it loads again on its return."""
+
+    NAME: ClassVar[str]
+    TITLE: ClassVar[str]
+    KEY: ClassVar[str]
+    """Tabs stand in the order of their keys."""
+
+    hive = getters.app(BaseApp)
+
+    def __init_subclass__(cls, **options: bool) -> None:
+        super().__init_subclass__(**options)
+        if "NAME" in vars(cls):
+            _TABS.append(cls)
+
+    async def load(self) -> None:
+        """Fetch and draw. Runs when shown, when the hub is regained and when the project changes."""
+
+    def heard(self, news: News) -> None:
+        """What has happened since the last call, which was 100 ms ago or more."""
+
+    async def reveal(self, target: str) -> None:
+        """Put the cursor on the thing with this id; `hive.go(NAME, target)` calls it after `load`."""
+
+    @classmethod
+    async def find(cls, app: BaseApp, query: str) -> list[Pick]:
+        """What the palette offers for a query, whether or not the tab has been mounted."""
+        return []
+
+    @work(exclusive=True, group="load")
+    async def reload(self, target: str | None = None) -> None:
+        try:
+            await self.load()
+            if target:
+                await self.reveal(target)
+        except HiveError as error:
+            if not self.hive.hub.trouble:
+                self.hive.complain(str(error))
+
+
+def all_tabs() -> list[type[Tab]]:
+    package = import_module("hive_tui.console.tabs")
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        import_module(module.name)
+    return sorted(_TABS, key=lambda tab: tab.KEY)

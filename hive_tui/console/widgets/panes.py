@@ -1,0 +1,54 @@
+"""Live panes: the one thing that the console polls, and only while they are in view."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from rich.text import Text
+from textual.widget import Widget
+
+from hive_tui.console.base import BaseApp
+from hive_tui.console.look.capture import captured
+from hive_tui.console.records import Ling
+from hive_tui.link.errors import HiveError
+
+_REMEMBERED = 64
+
+
+class PaneWatch:
+    """Peeks at the `wanted` panes, one call at a time, so a slow tmux slows only the picture."""
+
+    def __init__(self, app: BaseApp, view: Widget, wanted: Callable[[], Sequence[Ling]], pause: float) -> None:
+        self._app, self._view, self._wanted, self._pause = app, view, wanted, pause
+        self._texts: dict[str, str] = {}
+        self._hurry = asyncio.Event()
+        view.run_worker(self._watch, group="panes")
+
+    def lines(self, agent_id: str) -> list[Text] | None:
+        """None until the pane has been seen."""
+        text = self._texts.get(agent_id)
+        return None if text is None else captured(text, self._app.ink)
+
+    def hurry(self) -> None:
+        self._hurry.set()
+
+    async def _watch(self) -> None:
+        while True:
+            self._hurry.clear()
+            if self._in_view() and (wanted := self._wanted()):
+                # A ling may be removed, or the hub lost, at any moment; both are shown elsewhere.
+                with suppress(HiveError):
+                    self._keep(await self._app.hub.peek(wanted))
+            await asyncio.sleep(0.05)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._hurry.wait(), self._pause)
+
+    def _in_view(self) -> bool:
+        app, view = self._app, self._view
+        return not (app.attached or app.hub.trouble) and view.screen.is_active and bool(view.region)
+
+    def _keep(self, texts: dict[str, str]) -> None:
+        if any(self._texts.get(agent_id) != text for agent_id, text in texts.items()):
+            older = [item for item in self._texts.items() if item[0] not in texts]
+            self._texts = dict(older[-_REMEMBERED:]) | texts
+            self._view.refresh()

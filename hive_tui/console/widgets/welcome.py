@@ -1,0 +1,21 @@
+"""What a console with no lings says."""
+
+from rich.text import Text
+
+from hive_tui.console.base import BaseApp
+
+_COMB = "⬡ ⬢\n⬢ ⬢ ⬡\n⬡ ⬢\n\n"
+
+
+def welcome(app: BaseApp, height: int) -> Text:
+    if app.swarm.here():
+        return Text()
+    if app.swarm.kinds and not any(kind.installed for kind in app.swarm.kinds if kind.name != "shell"):
+        way_on = (
+            "No coding agent is installed here.\n\n{app.spawn} starts a shell ling all the same.\n"
+            "`hive demo` shows a swarm at work."
+        )
+    else:
+        way_on = "A ling is a coding agent in its own pane.\n\n{app.spawn} starts one. {app.help} shows the keys."
+    comb = _COMB if height >= 11 else ""
+    return Text.assemble((comb, app.ink.accent), ("The hive is quiet\n", app.ink.bold), app.hint(way_on))
