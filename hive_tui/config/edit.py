@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import tomlkit
+from hive_tui.link.place import write_whole
 from tomlkit.exceptions import TOMLKitError
 
 from hive_tui.link.errors import HiveError
-from hive_tui.link.place import write_whole
 
 
 def set_value(path: Path, table: str, key: str, value: str) -> None:
@@ -17,4 +17,6 @@ def set_value(path: Path, table: str, key: str, value: str) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_whole(path, tomlkit.dumps(document).encode())
     except (OSError, UnicodeError, TOMLKitError, TypeError) as error:
-        raise HiveError(f"`{table}.{key}` cannot be saved in {path} ({error}); set it there by hand.") from None
+        raise HiveError(
+            f"`{table}.{key}` cannot be saved in {path} ({error}); set it there by hand."
+        ) from None

@@ -119,7 +119,7 @@ class BaseApp(App[None], inherit_bindings=False):
                 if done:
                     self.notify(done)
 
-        self.run_worker(run)
+        self.run_worker(run())
 
     def complain(self, problem: str) -> None:
         self.notify(problem, severity="error", timeout=10)

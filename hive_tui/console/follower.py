@@ -51,9 +51,11 @@ class Follower:
         while await self._any.wait():
             self._any.clear()
             self._urgent.clear()
-            tell(self._take_in())
+            tell(news := self._take_in())
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._urgent.wait(), pause())
+                await asyncio.wait_for(
+                    self._urgent.wait(), max(pause(), 0.25 if len(news.events) > 10 else 0)
+                )
 
     def _take_in(self) -> News:
         swarm, events, reloaded = self._swarm, [], False
@@ -81,7 +83,9 @@ class Follower:
                 if not loaded:
                     self._load()
                     loaded = True
-                for row in self._hub.client.events(self._cursor, lambda up: self._put(_Link("" if up else LOST))):
+                for row in self._hub.client.events(
+                    self._cursor, lambda up: self._put(_Link("" if up else LOST))
+                ):
                     self._put(event := Event(**row))
                     self._cursor = event.id
                 return

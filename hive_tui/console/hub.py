@@ -37,7 +37,7 @@ class Hub:
             raise asyncio.CancelledError from None
 
     async def peek(self, lings: Sequence[Ling]) -> dict[str, str]:
-        texts = {}
+        texts: dict[str, str] = {}
         for project in {ling.project for ling in lings}:
             ids = [ling.agent_id for ling in lings if ling.project == project]
             peeked = await self.call_in(project, "agent", "peek", agent_ids=ids)

@@ -10,7 +10,15 @@ from hive_tui.link.errors import HiveError
 
 _NAMED = {key.value.rpartition("+")[2] for key in Keys}
 _MODIFIERS = {"ctrl", "alt", "shift", "super"}
-_SHOWN = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
+_SHOWN = {
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "escape": "esc",
+    "pageup": "pgup",
+    "pagedown": "pgdn",
+}
 _SPELT = {"esc": "escape", "return": "enter", "pgup": "pageup", "pgdn": "pagedown", "control": "ctrl"}
 # Groups that are live together on the main screen, beside any one tab.
 _EVERYWHERE = {"app", "tab", "list"}
@@ -35,7 +43,7 @@ class Keymap:
             both = mine & {shown(key) for key in self.keys(other)}
             if other != id_ and both and _live_together(id_, other):
                 raise HiveError(
-                    f"console.keys: `{min(both)}` would be both {id_} and {other}; give one of them another key."
+                    f"console.keys: `{min(both)}` would be both {id_} and {other}; rebind one of them."
                 )
 
 
@@ -61,8 +69,14 @@ def _key(id_: str, written: str) -> str:
     if len(written) == 1:
         return written
     *modifiers, base = (_SPELT.get(part.strip(), part.strip()) for part in written.lower().split("+"))
-    if not (set(modifiers) <= _MODIFIERS and base and (base in _NAMED or len(format_key(base)) == 1 or len(base) == 1)):
-        raise HiveError(f'console.keys: {id_} is {written!r}, which is no key; write it like "x" or "ctrl+k".')
+    if not (
+        set(modifiers) <= _MODIFIERS
+        and base
+        and (base in _NAMED or len(format_key(base)) == 1 or len(base) == 1)
+    ):
+        raise HiveError(
+            f'console.keys: {id_} is {written!r}, which is no key; write it like "x" or "ctrl+k".'
+        )
     key = "+".join([*sorted(modifiers), base])
     if key == "ctrl+q":
         raise HiveError(f"console.keys: ctrl+q is the way back from a ling; give {id_} another key.")

@@ -85,7 +85,9 @@ class MainScreen(Screen[None]):
                 tab.display = other == name
             self._bar.active = name
             self._bar.refresh()
-            first = next((widget for widget in self.focus_chain if self.tab in widget.ancestors_with_self), None)
+            first = next(
+                (widget for widget in self.focus_chain if self.tab in widget.ancestors_with_self), None
+            )
             self.set_focus(first if target else self._last_focus.get(name) or first)
         self.tab.reload(target)
 

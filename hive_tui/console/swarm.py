@@ -65,7 +65,9 @@ class Swarm:
         return sorted(shouts, key=lambda shout: shout.id)[-FEED_LENGTH:]
 
     def last_shouts(self, ask: Ask, count: int) -> list[Shout]:
-        own = (shout for shout in reversed(self._shouts.get(ask.project, ())) if shout.agent_id == ask.agent_id)
+        own = (
+            shout for shout in reversed(self._shouts.get(ask.project, ())) if shout.agent_id == ask.agent_id
+        )
         return list(islice(own, count))[::-1]
 
     def activity(self, agent_id: str) -> list[int]:

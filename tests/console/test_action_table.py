@@ -1,6 +1,6 @@
 import pytest
-
 from hive_tui.config.files import load
+
 from hive_tui.config.sections.console import ConsoleSettings
 from hive_tui.console.actions import table
 from hive_tui.console.keys import Keymap, keys_page
@@ -41,7 +41,7 @@ def test_a_bad_rebinding_is_refused_by_name(tmp_path, written, said):
 
 
 def test_two_actions_may_swap_keys(tmp_path):
-    assert keymap(tmp_path, 'ling.kill = "n"\napp.spawn = "x"').label("app.spawn") == "x"
+    assert keymap(tmp_path, 'ling.message = "n"\napp.spawn = "m"').label("app.spawn") == "m"
 
 
 def test_the_keys_page_has_every_action():

@@ -14,7 +14,9 @@ from hive_tui.console.look.palette import read_palette
 from hive_tui.console.look.prose import exact, markdown
 from hive_tui.core.data import shipped
 
-HONEY, DAYLIGHT = (Ink(read_palette(shipped("themes") / f"{name}.toml", {})) for name in ("honey", "daylight"))
+HONEY, DAYLIGHT = (
+    Ink(read_palette(shipped("themes") / f"{name}.toml", {})) for name in ("honey", "daylight")
+)
 AWKWARD = st.text("ab [/]\\*_#<>!-&;\n\t蜂🐝é", max_size=60)
 
 
@@ -69,7 +71,9 @@ def test_clipped_text_ends_in_an_ellipsis():
 
 
 def test_a_pane_keeps_its_colours_and_no_other_code():
-    lines = captured("\x1b[31mred\x1b[2J\x1b]0;title\x07\n\x1b]8;;http://x\x1b\\still\x1b[0m 蜂\x07\n\n\n", HONEY)
+    lines = captured(
+        "\x1b[31mred\x1b[2J\x1b]0;title\x07\n\x1b]8;;http://x\x1b\\still\x1b[0m 蜂\x07\n\n\n", HONEY
+    )
     assert words(lines) == "red\nstill 蜂"
     assert [line.spans[0].style.color.triplet for line in lines] == [HONEY.palette.red.rgb] * 2
     assert not any(span.style.link for line in lines for span in line.spans)

@@ -30,7 +30,9 @@ class Driver:
     def text_of(self, selector):
         """What one widget shows, such as "LingList" or "#box"."""
         region: Region = self.app.screen.query_one(selector).region
-        return "\n".join(strip.crop(region.x, region.right).text for strip in self.strips()[region.y : region.bottom])
+        return "\n".join(
+            strip.crop(region.x, region.right).text for strip in self.strips()[region.y : region.bottom]
+        )
 
     async def until(self, condition, timeout=30):
         deadline = time.monotonic() + timeout

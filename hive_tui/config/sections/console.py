@@ -1,8 +1,7 @@
 from typing import Any
 
-from pydantic import Field, field_validator
-
 from hive_tui.config.section import Section
+from pydantic import Field, field_validator
 
 
 class ConsoleSettings(Section):
@@ -20,7 +19,11 @@ class ConsoleSettings(Section):
         """TOML reads an unquoted `ling.kill` as a table. Several keys may be a list."""
         if not isinstance(keys, dict):
             return keys
-        flat = {}
+        flat: dict[str, Any] = {}
         for group, value in keys.items():
-            flat |= {f"{group}.{name}": one for name, one in value.items()} if isinstance(value, dict) else {group: value}
+            flat |= (
+                {f"{group}.{name}": one for name, one in value.items()}
+                if isinstance(value, dict)
+                else {group: value}
+            )
         return {id_: ",".join(map(str, key)) if isinstance(key, list) else key for id_, key in flat.items()}

@@ -63,6 +63,11 @@ class Options(ScrollView, can_focus=True, inherit_bindings=False):
             return Strip.blank(self.size.width, base)
         index, first, line = self._lines[row]
         chosen = index == self.cursor
-        number = (f" {index + 1} ".rjust(self._indent - 2), (ink.muted if self.held else ink.key) + ink.selected)
-        line = Text.assemble(("▌" if chosen else " ", ink.accent), number if first else " " * (self._indent - 2), " ", line)
+        number = (
+            f" {index + 1} ".rjust(self._indent - 2),
+            (ink.muted if self.held else ink.key) + ink.selected,
+        )
+        line = Text.assemble(
+            ("▌" if chosen else " ", ink.accent), number if first else " " * (self._indent - 2), " ", line
+        )
         return strip(line, self.size.width, base + ink.selected if chosen else base)

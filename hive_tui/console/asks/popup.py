@@ -25,4 +25,7 @@ class AskPopup(BaseApp):
             # The popup takes a while to start, and keys typed meanwhile were not meant as an answer.
             self.push_screen(AskQueue(next(iter(self.swarm.asks))), lambda _: self.exit())
         else:
-            self.push_screen(Page("Asks", [Text(self.hub.trouble or "No ling is waiting for an answer.")]), lambda _: self.exit())
+            self.push_screen(
+                Page("Asks", [Text(self.hub.trouble or "No ling is waiting for an answer.")]),
+                lambda _: self.exit(),
+            )

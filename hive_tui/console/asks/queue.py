@@ -116,7 +116,9 @@ class AskQueue(Dialog[None], inherit_bindings=False):
         self.hive.drafts.pop(self.ask.ask_id, None)
         if self._reply.text.strip():
             self.hive.drafts[self.ask.agent_id] = self._reply.text
-            self.notify(f"That ask was closed elsewhere. Your text is a draft message to {self.ask.agent_name}.")
+            self.notify(
+                f"That ask was closed elsewhere. Your text is a draft message to {self.ask.agent_name}."
+            )
             self._reply.clear()
             self.hive.guard.put_up()  # or the rest of the sentence would reach the tab, where x kills
         if asks:

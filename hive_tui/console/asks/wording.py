@@ -24,12 +24,18 @@ def context(ask: Ask, swarm: Swarm, ink: Ink, width: int, shouts: int) -> list[T
     if ling and ling.task:
         lines.append(Text("  " + clip(ling.task, width - 2), ink.text))
     for shout in swarm.last_shouts(ask, shouts):
-        lines.append(Text.assemble("  ", ink.mark(shout.event_type), " ", (clip(shout.message, width - 4), ink.muted)))
+        lines.append(
+            Text.assemble("  ", ink.mark(shout.event_type), " ", (clip(shout.message, width - 4), ink.muted))
+        )
     return lines
 
 
 def question(ask: Ask, ink: Ink) -> list[Text]:
-    lines = [Text.assemble((line.plain, ink.bold)) for line in exact(ask.question, ink)] if ask.is_permission else markdown(ask.question, ink)
+    lines = (
+        [Text.assemble((line.plain, ink.bold)) for line in exact(ask.question, ink)]
+        if ask.is_permission
+        else markdown(ask.question, ink)
+    )
     if ask.detail:
         # A line with no bar before it is the line above, wrapped.
         lines += [Text.assemble(("▎ ", ink.accent), line) for line in exact(ask.detail, ink)]
@@ -37,7 +43,11 @@ def question(ask: Ask, ink: Ink) -> list[Text]:
 
 
 def option_labels(ask: Ask, ink: Ink) -> list[Text]:
-    notes = {"allow": "this once", "always": f"for this ling: {ask.rule or 'this again'}"} if ask.is_permission else {}
+    notes = (
+        {"allow": "this once", "always": f"for this ling: {ask.rule or 'this again'}"}
+        if ask.is_permission
+        else {}
+    )
     return [
         Text.assemble(
             (visible(option.replace("\n", " ")), ink.text),

@@ -20,7 +20,9 @@ from hive_tui.link.errors import HiveError
 
 Result = TypeVar("Result")
 
-DIALOG = Group("dialog", "In any dialog", Action("close", "escape", "Close it", "close"), order=99, modal=True)
+DIALOG = Group(
+    "dialog", "In any dialog", Action("close", "escape", "Close it", "close"), order=99, modal=True
+)
 FORM = Group(
     "form",
     "In a form",

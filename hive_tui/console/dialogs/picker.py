@@ -38,7 +38,9 @@ class Pick:
 def narrowed(picks: Sequence[Pick], query: str) -> list[Pick]:
     """Those that hold every word, the ones that begin with it first."""
     words = query.casefold().split()
-    found = [pick for pick in picks if all(word in f"{pick.label} {pick.detail}".casefold() for word in words)]
+    found = [
+        pick for pick in picks if all(word in f"{pick.label} {pick.detail}".casefold() for word in words)
+    ]
     return sorted(found, key=lambda pick: not pick.label.casefold().startswith(query.casefold().strip()))
 
 
@@ -48,7 +50,9 @@ class PickList(Rows[Pick], can_focus=False):
 
     def draw(self, item: Pick, width: int) -> list[Text]:
         ink = self.hive.ink
-        left = Text.assemble((clip(item.label, width), ink.text), (f"  {clip(item.detail, width)}", ink.muted))
+        left = Text.assemble(
+            (clip(item.label, width), ink.text), (f"  {clip(item.detail, width)}", ink.muted)
+        )
         left.rstrip()
         return [spread(left, Text(clip(item.hint, 20), ink.accent), width)]
 

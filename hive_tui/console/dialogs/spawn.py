@@ -57,8 +57,12 @@ class SpawnDialog(Form[str]):
     def _offer_agents(self) -> None:
         kinds = [kind for kind in self.hive.swarm.kinds if kind.installed]
         agents = [kind.name for kind in kinds if kind.name not in (SHELL, COMMAND)]
-        self._agent.offer([*agents, SHELL, COMMAND], next((kind.name for kind in kinds if kind.default), None))
-        self._advice.update(self.hive.hint("No coding agent is installed. `hive demo` shows a swarm at work."))
+        self._agent.offer(
+            [*agents, SHELL, COMMAND], next((kind.name for kind in kinds if kind.default), None)
+        )
+        self._advice.update(
+            self.hive.hint("No coding agent is installed. `hive demo` shows a swarm at work.")
+        )
         self._advice.display = not agents
         self._fit_agent()
 

@@ -13,7 +13,9 @@ class ThemePicker(Picker):
     def __init__(self, app: BaseApp) -> None:
         self._before = app.wardrobe.wearing
         picks = [
-            Pick(name, partial(app.wardrobe.keep, name), palette.description, "in use" * (name == self._before))
+            Pick(
+                name, partial(app.wardrobe.keep, name), palette.description, "in use" * (name == self._before)
+            )
             for name, palette in app.wardrobe.catalogue.palettes.items()
         ]
         super().__init__("Theme", sorted(picks, key=lambda pick: pick.label != self._before))

@@ -7,9 +7,12 @@ from rich.ansi import AnsiDecoder
 from rich.style import Style
 from rich.text import Span, Text
 from textual.color import Color
+from textual.geometry import Size
+from textual.strip import Strip
 
 from hive_tui.console.look.contrast import readable
 from hive_tui.console.look.ink import Ink
+from hive_tui.console.look.lines import strip
 from hive_tui.core.text import plain
 
 _COLOUR_CODE = re.compile(r"(\x1b\[[0-9;:]{0,64}m)")
@@ -26,7 +29,15 @@ def captured(text: str, ink: Ink) -> list[Text]:
     return lines
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=64)
+def pane_strips(text: str, size: Size, ink: Ink, base: Style) -> list[Strip]:
+    """The bottom of the pane, where an agent's newest words are, filling `size`."""
+    lines = captured(text, ink)[-size.height :]
+    blank = [Strip.blank(size.width, base)] * (size.height - len(lines))
+    return [strip(line, size.width, base) for line in lines] + blank
+
+
+@lru_cache(maxsize=2048)
 def _decode(raw: str, style: Style, ink: Ink) -> tuple[Text, Style]:
     """tmux lets a colour run on from one line to the next, so the style goes in and comes out."""
     decoder = AnsiDecoder()

@@ -47,7 +47,9 @@ class Palette:
 
     def as_theme(self, name: str) -> Theme:
         """Textual derives tints that can be too faint to read, so each one in use is pinned here."""
-        variables = {name: getattr(self, field).hex for field, names in _USES.items() for name in names.split()}
+        variables = {
+            name: getattr(self, field).hex for field, names in _USES.items() for name in names.split()
+        }
         return Theme(
             name=name,
             dark=is_dark(self.background),

@@ -42,7 +42,9 @@ def markdown(text: str, ink: Ink) -> list[Text]:
     for line in plain(text).strip("\n").split("\n"):
         if fence := _FENCE.fullmatch(line):
             language = fence[1] if language is None else None
-            lines.append(Text.assemble(("╰" if language is None else "╭ ", ink.border), (fence[1], ink.muted)))
+            lines.append(
+                Text.assemble(("╰" if language is None else "╭ ", ink.border), (fence[1], ink.muted))
+            )
         elif language is not None:
             lines.append(Text.assemble(("│ ", ink.border), *exact(line, ink, diff=language == "diff")))
         elif heading := _HEADING.fullmatch(line):

@@ -6,16 +6,17 @@ from math import ceil
 from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
-from textual.geometry import Region, Size
+from textual.geometry import Size
 from textual.strip import Strip
 
 from hive_tui.console.actions import Action, Group
-from hive_tui.console.look.lines import age, clip, strip
+from hive_tui.console.look.lines import age
 from hive_tui.console.records import Ling
 from hive_tui.console.swarm import News
 from hive_tui.console.tabs.ling_tab import LingTab
 from hive_tui.console.widgets.panes import PaneWatch
 from hive_tui.console.widgets.rows import Rows
+from hive_tui.console.widgets.tile import Tile, paint
 from hive_tui.console.widgets.welcome import welcome
 
 WALL = Group(
@@ -45,11 +46,13 @@ class Tiles(Rows[tuple[Ling, ...]]):
     """Each item is a row of tiles."""
 
     BINDINGS = WALL.bindings()
+    ROW_HEIGHT = _SMALLEST.height
     column, _columns = 0, 1
 
     def on_mount(self) -> None:
-        self._watch = PaneWatch(self.hive, self, self._in_view, pause=0.4)
-        self.set_interval(1, self.refresh)
+        self._watch = PaneWatch(self.hive, self, self._watched, self._repaint, pause=0.4)
+        self._painted: dict[int, list[Tile]] = {}
+        self.set_interval(1, self._repaint)
 
     @property
     def ling(self) -> Ling | None:
@@ -60,7 +63,9 @@ class Tiles(Rows[tuple[Ling, ...]]):
         # Tiles keep their places as states change: on a wall, the eye finds a ling by where it is.
         lings = sorted(self.hive.swarm.here(), key=lambda ling: (not ling.alive, ling.created))
         selected = self.ling
-        self._columns, self.ROW_HEIGHT = grid(len(lings), self.size)
+        if (shape := grid(len(lings), self.size)) != (self._columns, self.ROW_HEIGHT):
+            self._columns, self.ROW_HEIGHT = shape
+            self.refresh()
         self.show([tuple(lings[at : at + self._columns]) for at in range(0, len(lings), self._columns)])
         if selected:
             self.go_to(selected.agent_id, reveal=False)
@@ -73,7 +78,7 @@ class Tiles(Rows[tuple[Ling, ...]]):
                     self.column = column
                     if reveal or at != self.cursor:
                         self.move_to(at)
-        self.refresh()
+        self._repaint()
 
     def key(self, item: tuple[Ling, ...]) -> Hashable:
         return item[0].agent_id
@@ -81,10 +86,8 @@ class Tiles(Rows[tuple[Ling, ...]]):
     def empty(self) -> Text:
         return welcome(self.hive, self.size.height)
 
-    def _in_view(self) -> list[Ling]:
-        top = self.scroll_offset.y
-        rows = self.items[top // self.ROW_HEIGHT : ceil((top + self.size.height) / self.ROW_HEIGHT)]
-        return [ling for row in rows for ling in row]
+    def _watched(self) -> list[Ling]:
+        return [ling for at in self.in_view() for ling in self.items[at]]
 
     def action_sideways(self, step: int) -> None:
         lings = [ling for row in self.items for ling in row]
@@ -100,42 +103,35 @@ class Tiles(Rows[tuple[Ling, ...]]):
         self.refresh()
         self.refresh_bindings()
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self._strips: dict[str, list[Strip]] = {}
-        return super().render_lines(crop)
+    def _tile(self, at: int, column: int) -> Tile:
+        ling, total = self.items[at][column], self.scrollable_content_region.width
+        size = Size(total * (column + 1) // self._columns - total * column // self._columns, self.ROW_HEIGHT)
+        text = self._watch.text(ling.agent_id)
+        return Tile(
+            ling.name,
+            ling.state,
+            ling.needs_you,
+            ling.task or "",
+            age(ling.created),
+            text,
+            size,
+            ling is self.ling,
+        )
 
-    def render_line(self, y: int) -> Strip:
-        at, part = divmod(y + self.scroll_offset.y, self.ROW_HEIGHT)
-        if at >= len(self.items):
-            return super().render_line(y)
-        total = self.scrollable_content_region.width
-        for column, ling in enumerate(self.items[at]):
-            if ling.agent_id not in self._strips:
-                width = total * (column + 1) // self._columns - total * column // self._columns
-                self._strips[ling.agent_id] = self._tile(ling, width)
-        joined = Strip.join(self._strips[ling.agent_id][part] for ling in self.items[at])
-        return joined.adjust_cell_length(total, self._base)
+    def _repaint(self) -> None:
+        """Only the rows in which a tile has changed."""
+        self._redraw(*(at for at in self.in_view() if self._painted.get(at) != self._row(at)))
 
-    def _tile(self, ling: Ling, width: int) -> list[Strip]:
-        ink, chosen, inner = self.hive.ink, ling is self.ling, self.ROW_HEIGHT - 2
-        edge = ink.mark(ling.state)[1] if ling.needs_you else ink.text if chosen else ink.border
-        flat, side, *corners = "━┃┏┓┗┛" if chosen else "─│╭╮╰╯"
+    def _row(self, at: int) -> list[Tile]:
+        return [self._tile(at, column) for column in range(len(self.items[at]))]
 
-        def rule(left: str, start: Text, end: Text, right: str) -> Strip:
-            fill = flat * (width - 4 - start.cell_len - end.cell_len)
-            line = Text.assemble((left + flat, edge), start, (fill, edge), end, (flat + right, edge))
-            return strip(line, width, self._base)
-
-        state = Text.assemble(" ", ink.tag(ling.state), (f" {age(ling.created)} ", ink.muted))
-        name = Text(f" {clip(ling.name, width - state.cell_len - 7)} ", ink.badge if chosen else ink.bold)
-        task = Text(f" {clip(ling.task, width - 6)} " if ling.task else "", ink.muted)
-        lines = (self._watch.lines(ling.agent_id) or [])[-inner:]
-        left, right = (strip(Text(text, edge), 2, self._base) for text in (f"{side} ", f" {side}"))
-        body = [
-            Strip.join([left, strip(line, width - 4, self._base), right])
-            for line in lines + [Text()] * (inner - len(lines))
+    def _strips(self, index: int) -> list[Strip]:
+        self._painted[index] = row = self._row(index)
+        tiles = [paint(tile, self.hive.ink, self._base) for tile in row]
+        return [
+            Strip.join(parts).adjust_cell_length(self._width, self._base)
+            for parts in zip(*tiles, strict=True)
         ]
-        return [rule(corners[0], name, state, corners[1]), *body, rule(corners[2], task, Text(), corners[3])]
 
 
 class WallTab(LingTab):

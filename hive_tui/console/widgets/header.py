@@ -22,7 +22,9 @@ class TopBar(Widget):
         self.tabs, self.active = tabs, tabs[0].NAME
 
     def on_mount(self) -> None:
-        self.hive.changed.subscribe(self, lambda news: self.refresh() if news.reloaded or news.has("ling.", "ask.") else None)
+        self.hive.changed.subscribe(
+            self, lambda news: self.refresh() if news.reloaded or news.has("ling.", "ask.") else None
+        )
 
     def on_click(self, event: events.Click) -> None:
         if id_ := event.style.meta.get("action"):
@@ -49,7 +51,7 @@ class TopBar(Widget):
     def _tabs(self, *, short: bool = False) -> Text:
         ink, line = self.hive.ink, Text()
         for tab in self.tabs:
-            id_, active = f"tab.{tab.NAME}", tab.NAME == self.active
+            id_, active = f"tab.{tab.NAME}", self.active == tab.NAME
             label = Text.assemble(
                 (f" {self.hive.keymap.label(id_)} ", ink.key if active else ink.muted),
                 (f"{tab.TITLE} " if active or not short else "", ink.bold if active else ink.muted),

@@ -4,11 +4,9 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from rich.text import Text
 from textual.widget import Widget
 
 from hive_tui.console.base import BaseApp
-from hive_tui.console.look.capture import captured
 from hive_tui.console.records import Ling
 from hive_tui.link.errors import HiveError
 
@@ -18,16 +16,22 @@ _REMEMBERED = 64
 class PaneWatch:
     """Peeks at the `wanted` panes, one call at a time, so a slow tmux slows only the picture."""
 
-    def __init__(self, app: BaseApp, view: Widget, wanted: Callable[[], Sequence[Ling]], pause: float) -> None:
+    def __init__(
+        self,
+        app: BaseApp,
+        view: Widget,
+        wanted: Callable[[], Sequence[Ling]],
+        repaint: Callable[[], object],
+        pause: float,
+    ) -> None:
         self._app, self._view, self._wanted, self._pause = app, view, wanted, pause
+        self._repaint = repaint
         self._texts: dict[str, str] = {}
         self._hurry = asyncio.Event()
-        view.run_worker(self._watch, group="panes")
+        view.run_worker(self._watch(), group="panes")
 
-    def lines(self, agent_id: str) -> list[Text] | None:
-        """None until the pane has been seen."""
-        text = self._texts.get(agent_id)
-        return None if text is None else captured(text, self._app.ink)
+    def text(self, agent_id: str) -> str:
+        return self._texts.get(agent_id, "")
 
     def hurry(self) -> None:
         self._hurry.set()
@@ -51,4 +55,4 @@ class PaneWatch:
         if any(self._texts.get(agent_id) != text for agent_id, text in texts.items()):
             older = [item for item in self._texts.items() if item[0] not in texts]
             self._texts = dict(older[-_REMEMBERED:]) | texts
-            self._view.refresh()
+            self._repaint()

@@ -15,7 +15,9 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
     BINDINGS = LIST.bindings()
     DEFAULT_CSS = "Reader { overflow-x: hidden; scrollbar-gutter: stable; }"
 
-    def __init__(self, lines: Sequence[Text] = (), *, id: str | None = None, classes: str | None = None) -> None:
+    def __init__(
+        self, lines: Sequence[Text] = (), *, id: str | None = None, classes: str | None = None
+    ) -> None:
         super().__init__(id=id, classes=classes)
         self._lines = lines
         self._wrapped: list[Text] = []

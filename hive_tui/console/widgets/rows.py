@@ -2,7 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from math import ceil
+from typing import Any, Generic, Self, TypeVar
 
 from rich.text import Text
 from textual import events, getters
@@ -16,6 +17,7 @@ from hive_tui.console.base import BaseApp
 from hive_tui.console.look.lines import centred, strip
 
 Item = TypeVar("Item")
+_REMEMBERED = 200
 
 LIST = Group(
     "list",
@@ -60,6 +62,8 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
             return self.rows
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        self._drawn: dict[int, list[Strip]] = {}
+        self._look: object = None
         super().__init__(id=id, classes=classes)
         self.items: Sequence[Item] = ()
         self.cursor = 0
@@ -80,15 +84,25 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
         return self.items[self.cursor] if self.items else None
 
     def show(self, items: Sequence[Item]) -> None:
-        before = self._current_key()
+        """Redraws the items that differ. If `draw` depends on more than its item, call `refresh` too."""
+        before, old = self._current_key(), self.items
         self.items = items
         was_at, self.cursor = self.cursor, self._find(before, min(self.cursor, max(len(items) - 1, 0)))
         self.virtual_size = Size(0, len(items) * self.ROW_HEIGHT)
-        self.refresh()
+        if items is old or not items or len(items) != len(old) or self.cursor != was_at:
+            self.refresh()
+        else:
+            self._redraw(*(at for at in self.in_view() if items[at] != old[at]))
         if self.cursor != was_at:
             self.call_after_refresh(self._reveal)
         if self._current_key() != before:
             self.post_message(self.Moved(self))
+
+    def in_view(self) -> range:
+        top = self.scroll_offset.y
+        return range(
+            top // self.ROW_HEIGHT, min(len(self.items), ceil((top + self.size.height) / self.ROW_HEIGHT))
+        )
 
     def show_end(self, items: Sequence[Item]) -> None:
         """For a log: the cursor goes to the last item."""
@@ -105,7 +119,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
         was_at, self.cursor = self.cursor, max(0, min(index, len(self.items) - 1))
         self._reveal()
         if self.cursor != was_at:
-            self.refresh()
+            self._redraw(was_at, self.cursor)
             self.post_message(self.Moved(self))
 
     def action_move(self, step: int) -> None:
@@ -126,24 +140,40 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
             if event.chain == 2:
                 self.post_message(self.Chosen(self))
 
+    def refresh(self, *regions: Region, **options: bool) -> Self:
+        if not regions:
+            self._drawn.clear()
+        return super().refresh(*regions, **options)
+
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._drawn: dict[int, Sequence[Text]] = {}
-        self._base = self.rich_style
+        look = self.rich_style, self.scrollable_content_region.width, self.hive.ink
+        if look != self._look or len(self._drawn) > _REMEMBERED:
+            self._drawn.clear()
+        self._base, self._width, _ = self._look = look
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        width, ink, base = self.scrollable_content_region.width, self.hive.ink, self._base
         if not self.items:
-            return self._empty_line(y, width)
+            return self._empty_line(y, self._width)
         index, part = divmod(y + self.scroll_offset.y, self.ROW_HEIGHT)
         if index >= len(self.items):
-            return Strip.blank(width, base)
+            return Strip.blank(self._width, self._base)
         if index not in self._drawn:
-            self._drawn[index] = self.draw(self.items[index], width - 2)
-        edge = Text(" ")
+            self._drawn[index] = self._strips(index)
+        return self._drawn[index][part]
+
+    def _strips(self, index: int) -> list[Strip]:
+        ink, edge, base = self.hive.ink, Text(" "), self._base
         if index == self.cursor and (self.has_focus or self.CURSOR_WHEN_BLURRED):
             edge, base = Text("▌", ink.accent if self.has_focus else ink.muted), base + ink.selected
-        return strip(Text.assemble(edge, self._drawn[index][part]), width, base)
+        lines = self.draw(self.items[index], self._width - 2)
+        return [strip(Text.assemble(edge, line), self._width, base) for line in lines]
+
+    def _redraw(self, *indexes: int) -> None:
+        for index in indexes:
+            self._drawn.pop(index, None)
+            if index in self.in_view():
+                self.refresh_lines(index * self.ROW_HEIGHT, self.ROW_HEIGHT)
 
     def _empty_line(self, y: int, width: int) -> Strip:
         lines = centred(self.empty(), width, self.size.height)
@@ -158,4 +188,6 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
     def _reveal(self) -> None:
         top, height = self.cursor * self.ROW_HEIGHT, self.size.height
         if height:
-            self.scroll_to(y=min(top, max(self.scroll_y, top + self.ROW_HEIGHT - height)), animate=False, force=True)
+            self.scroll_to(
+                y=min(top, max(self.scroll_y, top + self.ROW_HEIGHT - height)), animate=False, force=True
+            )

@@ -30,7 +30,9 @@ class Feed(Rows[Shout]):
         if not held:
             shouts = swarm.feed()
             if self.sieve:
-                shouts = [one for one in shouts if self.sieve.passes(one.agent_name, one.event_type, one.message)]
+                shouts = [
+                    one for one in shouts if self.sieve.passes(one.agent_name, one.event_type, one.message)
+                ]
             self._heard = swarm.shouts_heard
             self._name_width = min(16, max([4, *(cell_len(shout.agent_name) for shout in shouts[-100:])]))
             self.show_end(shouts)

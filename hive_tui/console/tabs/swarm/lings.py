@@ -22,7 +22,9 @@ class LingList(Rows[Twig]):
     def update(self) -> None:
         everyone = self.hive.swarm.here()
         lings = [ling for ling in everyone if self._passes(ling)] if self.sieve else everyone
-        self._costs = any(ling.cost_usd is not None for ling in lings)
+        if self._costs != any(ling.cost_usd is not None for ling in lings):
+            self._costs = not self._costs
+            self.refresh()
         self.show(grow(lings))
         count = f"{len(lings)} of {len(everyone)}" if self.sieve else str(len(lings) or "")
         entitle(self, "Lings", count, below=self.sieve.label)
@@ -37,7 +39,9 @@ class LingList(Rows[Twig]):
         ink, ling, swarm = self.hive.ink, item.ling, self.hive.swarm
         glyph, colour = ink.mark(ling.state)
         name = Text.assemble(
-            (item.stem, ink.muted), (f"{glyph} ", colour), (clip(ling.name, width), ink.bold if ling.alive else ink.muted)
+            (item.stem, ink.muted),
+            (f"{glyph} ", colour),
+            (clip(ling.name, width), ink.bold if ling.alive else ink.muted),
         )
         if swarm.everywhere:
             name.append(f" {clip(swarm.project_name(ling.project), 20)}", ink.muted)

@@ -1,5 +1,7 @@
 """The selected ling's live pane; with no ling, a welcome."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 from textual import getters
 from textual.geometry import Region
@@ -7,6 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from hive_tui.console.base import BaseApp
+from hive_tui.console.look.capture import pane_strips
 from hive_tui.console.look.lines import centred, strip
 from hive_tui.console.records import Ling
 from hive_tui.console.widgets.panel import entitle
@@ -18,13 +21,16 @@ class Pane(Widget):
     ALLOW_SELECT = False
     hive = getters.app(BaseApp)
     ling: Ling | None = None
+    _shown: Sequence[Strip] = ()
 
     def on_mount(self) -> None:
-        self._watch = PaneWatch(self.hive, self, lambda: [self.ling] if self.ling else [], pause=0.2)
+        self._watch = PaneWatch(
+            self.hive, self, lambda: [self.ling] if self.ling else [], self._repaint, pause=0.2
+        )
 
     def follow(self, ling: Ling | None) -> None:
-        if ling != self.ling or ling is None:
-            self.ling = ling
+        before, self.ling = self.ling, ling
+        if not (before and ling) or (before.agent_id, before.state) != (ling.agent_id, ling.state):
             self._watch.hurry()
             self.refresh()
         if ling is None:
@@ -35,17 +41,25 @@ class Pane(Widget):
         ended = None if ling.exit_code is None or ling.alive else f"exit code {ling.exit_code}"
         entitle(self, ling.name, about, below=" · ".join(filter(None, [ended or ling.reason, tokens])))
 
-    def render_lines(self, crop: Region) -> list[Strip]:
+    def _picture(self) -> list[Strip]:
         width, height = self.size
-        if self.ling is None:
-            self._lines = centred(welcome(self.hive, height), width, height)
-        elif self.ling.state == "lost":
-            lost = self.hive.hint("Its pane is gone, as after a reboot.\n{ling.resume} resumes it.")
-            self._lines = centred(lost, width, height)
-        else:
-            self._lines = (self._watch.lines(self.ling.agent_id) or [])[-height:]
-        self._base = self.rich_style
+        if self.ling and self.ling.state != "lost":
+            return pane_strips(
+                self._watch.text(self.ling.agent_id), self.size, self.hive.ink, self.rich_style
+            )
+        lost = self.hive.hint("Its pane is gone, as after a reboot.\n{ling.resume} resumes it.")
+        lines = centred(lost if self.ling else welcome(self.hive, height), width, height)
+        return [strip(line, width, self.rich_style) for line in lines + [Text()] * height]
+
+    def _repaint(self) -> None:
+        """Only the lines that differ: mostly that is a spinner."""
+        for y, (old, new) in enumerate(zip(self._shown, self._picture(), strict=False)):
+            if old != new:
+                self.refresh(Region(0, y, self.size.width, 1))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._shown = self._picture()
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        return strip(self._lines[y] if y < len(self._lines) else Text(), self.size.width, self._base)
+        return self._shown[y]

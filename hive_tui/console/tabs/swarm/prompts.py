@@ -60,4 +60,6 @@ class Prompts(Rows[Task]):
 
     def _tell(self, command: str) -> None:
         if self._ling and (task := self.current):
-            self.hive.attempt(self.hive.hub.call_in(self._ling.project, "agent", command, task_id=task.task_id))
+            self.hive.attempt(
+                self.hive.hub.call_in(self._ling.project, "agent", command, task_id=task.task_id)
+            )

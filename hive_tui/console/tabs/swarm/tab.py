@@ -34,6 +34,7 @@ SWARM = Group(
 class SwarmTab(LingTab):
     NAME, TITLE, KEY = "swarm", "Swarm", "1"
     BINDINGS = SWARM.bindings()
+    _in_view: object = None
 
     def compose(self) -> ComposeResult:
         self.lings, self.feed = LingList(classes="panel"), Feed(classes="panel")
@@ -57,7 +58,11 @@ class SwarmTab(LingTab):
 
     async def load(self) -> None:
         self.lings.update()
-        self.feed.update(anew=True)
+        self.lings.refresh()
+        self.feed.update(
+            anew=self._in_view != (view := (self.hive.swarm.project, self.hive.swarm.everywhere))
+        )
+        self._in_view = view
         self._follow()
 
     def heard(self, news: News) -> None:
@@ -81,6 +86,9 @@ class SwarmTab(LingTab):
         return narrowed(picks, query)
 
     @on(Rows.Moved, "LingList")
+    def _moved(self) -> None:
+        self.call_after_refresh(self._follow)  # the cursor first: redrawing the pane takes longer
+
     def _follow(self) -> None:
         before, ling = self.pane.ling, self.ling
         self.pane.follow(ling)
