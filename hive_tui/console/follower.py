@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from hive_tui.console.hub import Hub
-from hive_tui.console.records import Ask, Event, Kind, Ling, Project, Shout, Task
+from hive_tui.console.records import Ask, Event, Kinds, Ling, Project, Shout, Task
 from hive_tui.console.swarm import News, Snapshot, Swarm
 from hive_tui.console.threads import off_loop
 from hive_tui.link.errors import HiveError
@@ -21,12 +21,6 @@ _BACKLOG = 2000
 
 
 @dataclass(frozen=True)
-class _Outset:
-    asks: list[Ask]
-    kinds: list[Kind]
-
-
-@dataclass(frozen=True)
 class _Link:
     trouble: str
 
@@ -34,7 +28,7 @@ class _Link:
 class Follower:
     def __init__(self, hub: Hub, swarm: Swarm, cursor: int) -> None:
         self._hub, self._swarm, self._cursor = hub, swarm, cursor
-        self._heard: queue.Queue[Event | Snapshot | _Outset | _Link] = queue.Queue(_BACKLOG)
+        self._heard: queue.Queue[Event | Snapshot | _Link] = queue.Queue(_BACKLOG)
         self._any, self._urgent, self._stopped = asyncio.Event(), asyncio.Event(), threading.Event()
 
     async def run(self, tell: Callable[[News], None], pause: Callable[[], float]) -> None:
@@ -67,8 +61,6 @@ class Follower:
                     continue
                 case Snapshot():
                     swarm.load(item)
-                case _Outset():
-                    swarm.asks, swarm.kinds = {ask.ask_id: ask for ask in item.asks}, item.kinds
                 case _Link() if item.trouble == self._hub.trouble:
                     continue
                 case _Link():
@@ -81,7 +73,7 @@ class Follower:
         while not self._stopped.is_set():
             try:
                 if not loaded:
-                    self._load()
+                    self._put(self._snapshot())
                     loaded = True
                 for row in self._hub.client.events(
                     self._cursor, lambda up: self._put(_Link("" if up else LOST))
@@ -96,27 +88,30 @@ class Follower:
             except Abandoned:
                 return
 
-    def _load(self) -> None:
+    def _snapshot(self) -> Snapshot:
         call, own = self._hub.client.call, self._swarm.project
-        self._put(self._snapshot(own))
-        asks = [Ask(**row) for row in call("hivemind", "status")["pending_asks"]]
-        self._put(_Outset(asks, [Kind(**row) for row in call("agent", "kinds")["kinds"]]))
-        for row in call("project", "list")["projects"]:
-            if row["id"] != own.id:
-                with suppress(HiveError):  # its directory may be gone
-                    self._put(self._snapshot(Project(**row)))
-
-    def _snapshot(self, project: Project) -> Snapshot:
-        call, there = self._hub.client.call, {"directory": project.root}
-        shouts = call("hivemind", "messages", {**there, "limit": _FIRST_SHOUTS})["messages"]
+        status = call("agent", "status", {"all_projects": True})
+        lings = [Ling(**row) for row in status["agents"]]
+        tasks = call("agent", "tasks")["tasks"]
+        for ling in lings:
+            if ling.project != own.id and (ling.queued or ling.attention):
+                tasks += call("agent", "tasks", {"agent_id": ling.agent_id})["tasks"]
+        # A busy project elsewhere must not crowd out this one's shouts.
+        shouts = {
+            row["id"]: Shout(**row)
+            for everywhere in (False, True)
+            for row in call("hivemind", "messages", {"limit": _FIRST_SHOUTS, "all_projects": everywhere})["messages"]
+        }
         return Snapshot(
-            project,
-            [Ling(**row) for row in call("agent", "status", there)["agents"]],
-            [Task(**row) for row in call("agent", "tasks", there)["tasks"]],
-            [Shout(project=project.id, **row) for row in shouts],
+            [Project(**row) for row in status["projects"]],
+            Kinds(**call("agent", "kinds")),
+            lings,
+            [Task(**row) for row in tasks],
+            [shouts[id_] for id_ in sorted(shouts)],
+            [Ask(**row) for row in call("hivemind", "status")["pending_asks"]],
         )
 
-    def _put(self, item: Event | Snapshot | _Outset | _Link) -> None:
+    def _put(self, item: Event | Snapshot | _Link) -> None:
         while not self._stopped.is_set():
             with suppress(queue.Full):
                 self._heard.put(item, timeout=1)

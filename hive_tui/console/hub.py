@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
+from textual.geometry import Size
+
 from hive_tui.console.records import Ling
 from hive_tui.console.swarm import Swarm
 from hive_tui.console.threads import off_loop
@@ -21,25 +23,23 @@ class Hub:
 
     async def call(self, tool: str, command: str, /, **params: Any) -> Json:
         """In the project in view. Parameters that are None are left out. A refusal is a `HiveError`."""
-        return await self.call_in(self._swarm.project.id, tool, command, **params)
+        if self._swarm.project.id != self._opened_in:
+            params.setdefault("directory", self._swarm.project.root)
+        return await self._send(tool, command, params)
 
     async def call_for(self, ling: Ling, tool: str, command: str, /, **params: Any) -> Json:
-        """With the ling's `agent_id`, in its project."""
-        return await self.call_in(ling.project, tool, command, agent_id=ling.agent_id, **params)
+        """With the ling's `agent_id`, which the hub finds in any project."""
+        return await self._send(tool, command, {"agent_id": ling.agent_id, **params})
 
-    async def call_in(self, project_id: str, tool: str, command: str, /, **params: Any) -> Json:
+    async def peek(self, lings: Sequence[Ling], fit: Size | None = None) -> dict[str, str]:
+        size = {"width": fit.width, "height": fit.height} if fit else {}
+        ids = [ling.agent_id for ling in lings]
+        peeked = await self._send("agent", "peek", {"agent_ids": ids, "color": True, **size})
+        return {pane["agent_id"]: pane["text"] for pane in peeked["panes"]}
+
+    async def _send(self, tool: str, command: str, params: Json) -> Json:
         given = {name: value for name, value in params.items() if value is not None}
-        if project_id != self._opened_in and (project := self._swarm.projects.get(project_id)):
-            given.setdefault("directory", project.root)
         try:
             return await off_loop(lambda: self.client.call(tool, command, given))
         except Abandoned:
             raise asyncio.CancelledError from None
-
-    async def peek(self, lings: Sequence[Ling]) -> dict[str, str]:
-        texts: dict[str, str] = {}
-        for project in {ling.project for ling in lings}:
-            ids = [ling.agent_id for ling in lings if ling.project == project]
-            peeked = await self.call_in(project, "agent", "peek", agent_ids=ids)
-            texts |= {pane["agent_id"]: pane["text"] for pane in peeked["panes"]}
-        return texts

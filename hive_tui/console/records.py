@@ -4,6 +4,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+SHELL, COMMAND = "shell", "command"
+_STUCK = {("dispatched", "unconfirmed"), ("error", "undeliverable")}
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
@@ -55,15 +58,16 @@ class Ling(Record):
 class Task(Record):
     task_id: str
     agent_id: str
-    prompt: str
+    preview: str
     status: str
     delivery: str
     created: float
+    note: str | None = None
 
     @property
     def undelivered(self) -> bool:
         """Still the human's to cancel or to send again."""
-        return self.status == "queued" or (self.status == "dispatched" and self.delivery == "unconfirmed")
+        return self.status == "queued" or (self.status, self.delivery) in _STUCK
 
 
 class Ask(Record):
@@ -103,4 +107,14 @@ class Kind(Record):
     name: str
     installed: bool
     permission_modes: list[str] = []
-    default: bool = False
+    models: list[str] = []
+
+
+class Kinds(Record):
+    kinds: list[Kind] = []
+    default: str | None = None
+
+    @property
+    def agents(self) -> list[Kind]:
+        """The coding agents that are installed."""
+        return [kind for kind in self.kinds if kind.installed and kind.name not in (SHELL, COMMAND)]

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from dataclasses import dataclass, field
 from itertools import islice
 
-from hive_tui.console.records import Ask, Event, Kind, Ling, Project, Shout, Task
+from hive_tui.console.records import Ask, Event, Kinds, Ling, Project, Shout, Task
 
 FEED_LENGTH = 2000
 SHOUT_LENGTH = 8000
@@ -14,12 +14,14 @@ _SPARK_BARS, _BAR_SECONDS = 10, 30
 
 @dataclass(frozen=True)
 class Snapshot:
-    """One project as it stood before the first event."""
+    """Every project as it stood before the first event."""
 
-    project: Project
+    projects: list[Project]
+    kinds: Kinds
     lings: list[Ling]
     tasks: list[Task]
     shouts: list[Shout]
+    asks: list[Ask]
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Swarm:
         self.everywhere = False
         """Whether lings and shouts of all projects are in view."""
         self.projects = {project.id: project}
-        self.kinds: list[Kind] = []
+        self.loaded = False
+        self.kinds = Kinds()
         self.lings: dict[str, Ling] = {}
         self.asks: dict[str, Ask] = {}
         self.shouts_heard = 0
@@ -76,7 +79,9 @@ class Swarm:
         return [counts[bar] for bar in range(now - _SPARK_BARS + 1, now + 1)]
 
     def load(self, snapshot: Snapshot) -> None:
-        self.projects[snapshot.project.id] = snapshot.project
+        self.loaded, self.kinds = True, snapshot.kinds
+        self.projects |= {project.id: project for project in snapshot.projects}
+        self.asks = {ask.ask_id: ask for ask in snapshot.asks}
         self.lings |= {ling.agent_id: ling for ling in snapshot.lings}
         self._tasks |= {task.task_id: task for task in snapshot.tasks if task.undelivered}
         for shout in snapshot.shouts:
@@ -86,7 +91,7 @@ class Swarm:
         agent_id = event.agent_id or ""
         match event.kind:
             case "shout":
-                self._hear(Shout(id=event.id, at=event.at, project=event.project or "", **event.data))
+                self._hear(Shout(**event.data | {"id": event.id, "at": event.at, "project": event.project}))
             case "ling.changed":
                 self.lings[agent_id] = Ling(**event.data)
             case "ling.removed":

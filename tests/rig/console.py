@@ -86,5 +86,5 @@ async def driving(home, client, size=LARGE, app_class=HiveApp):
     app = app_class(home, client)
     async with app.run_test(size=size, notifications=True) as pilot:
         driver = Driver(app, pilot)
-        await driver.until(lambda: app.swarm.kinds)
+        await driver.until(lambda: app.swarm.loaded)
         yield driver

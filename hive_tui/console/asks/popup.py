@@ -18,7 +18,7 @@ class AskPopup(BaseApp):
         self.follow()
 
     def _heard(self, _: News) -> None:
-        if self._opened or not (self.swarm.kinds or self.hub.trouble):
+        if self._opened or not (self.swarm.loaded or self.hub.trouble):
             return
         self._opened = True
         if self.swarm.asks:

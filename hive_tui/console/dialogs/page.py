@@ -16,3 +16,10 @@ class Page(Dialog[None]):
 
     def body(self) -> ComposeResult:
         yield Reader(self._lines)
+
+
+class Output(Page):
+    """Fills the screen, and opens at its end."""
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.query_one(Reader).action_edge, 1)

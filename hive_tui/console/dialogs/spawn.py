@@ -6,17 +6,18 @@ from itertools import count
 
 from textual import on, work
 from textual.app import ComposeResult
+from textual.suggester import SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from hive_tui.console.dialogs.dialog import Form
-from hive_tui.console.records import Kind, Ling
+from hive_tui.console.records import COMMAND, SHELL, Kinds, Ling
 from hive_tui.console.widgets.choice import Choice
 from hive_tui.console.widgets.composer import Composer
 from hive_tui.console.widgets.field import Field
 from hive_tui.link.errors import HiveError
 
-COMMAND, SHELL, UNSET = "command", "shell", "as set up"
+UNSET = "as set up"
 _DRAFT = "spawn"
 
 
@@ -28,7 +29,7 @@ class SpawnDialog(Form[str]):
         self._label = Input(placeholder=self._free_name(), compact=True, id="name")
         self._agent, self._mode = Choice(id="agent"), Choice(id="mode")
         self._command = Input(placeholder="a program and its arguments", compact=True, id="command")
-        self._model = Input(placeholder="the agent's own default", compact=True, id="model")
+        self._model = Input(compact=True, id="model")
         self._job = Composer(self.hive.drafts.get(_DRAFT, ""), id="task")
         self._advice = Static(id="advice")
 
@@ -49,17 +50,15 @@ class SpawnDialog(Form[str]):
     async def _look_again(self) -> None:
         """An agent may have been installed since the console opened."""
         with suppress(HiveError):
-            kinds = [Kind(**row) for row in (await self.hive.hub.call("agent", "kinds"))["kinds"]]
+            kinds = Kinds(**await self.hive.hub.call("agent", "kinds"))
             if kinds != self.hive.swarm.kinds:
                 self.hive.swarm.kinds = kinds
                 self._offer_agents()
 
     def _offer_agents(self) -> None:
-        kinds = [kind for kind in self.hive.swarm.kinds if kind.installed]
-        agents = [kind.name for kind in kinds if kind.name not in (SHELL, COMMAND)]
-        self._agent.offer(
-            [*agents, SHELL, COMMAND], next((kind.name for kind in kinds if kind.default), None)
-        )
+        kinds = self.hive.swarm.kinds
+        agents = [kind.name for kind in kinds.agents]
+        self._agent.offer([*agents, SHELL, COMMAND], self._agent.value or kinds.default)
         self._advice.update(
             self.hive.hint("No coding agent is installed. `hive demo` shows a swarm at work.")
         )
@@ -69,7 +68,10 @@ class SpawnDialog(Form[str]):
     @on(Choice.Changed, "#agent")
     def _fit_agent(self) -> None:
         agent = self._agent.value
-        modes = next((kind.permission_modes for kind in self.hive.swarm.kinds if kind.name == agent), [])
+        kind = next((kind for kind in self.hive.swarm.kinds.agents if kind.name == agent), None)
+        modes, models = (kind.permission_modes, kind.models) if kind else ([], [])
+        self._model.suggester = SuggestFromList(models)
+        self._model.placeholder = ", or ".join(filter(None, ["its default", ", ".join(models)]))
         self._mode.offer([UNSET, *modes], self._mode.value)
         self._need(self._command, agent == COMMAND)
         self._need(self._model, agent not in (SHELL, COMMAND))

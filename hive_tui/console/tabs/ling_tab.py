@@ -6,6 +6,8 @@ from hive_tui.console.actions import Action, Group
 from hive_tui.console.attach import attach
 from hive_tui.console.dialogs.confirm import Confirm
 from hive_tui.console.dialogs.message import MessageDialog
+from hive_tui.console.dialogs.page import Output
+from hive_tui.console.look.capture import captured
 from hive_tui.console.records import Ling
 from hive_tui.console.tabs.tab import Tab
 
@@ -17,9 +19,12 @@ LING = Group(
     Action("resume", "r", "Resume it", "resume"),
     Action("kill", "x", "Kill it; its work is kept", "kill"),
     Action("interrupt", "i", "Interrupt its turn", "interrupt"),
+    Action("output", "o", "Read its output, scrollback included"),
+    Action("seen", "space", "Take away its ! mark", "seen"),
     Action("forget", "X", "Remove it from the list", "remove"),
     order=20,
 )
+_HISTORY = 1000
 
 
 class LingTab(Tab):
@@ -35,11 +40,12 @@ class LingTab(Tab):
         if (ling := self.ling) is None:
             return False
         return {
-            "attach": ling.state != "lost",
+            "attach": ling.alive,
             "message": ling.alive,
             "kill": ling.alive,
             "interrupt": ling.alive,
             "resume": not ling.alive,
+            "seen": bool(ling.attention),
             "forget": not ling.alive,
         }.get(action, True)
 
@@ -56,6 +62,18 @@ class LingTab(Tab):
 
     def action_resume(self) -> None:
         self._tell(self.ling, "resume")
+
+    def action_seen(self) -> None:
+        self._tell(self.ling, "seen")
+
+    def action_output(self) -> None:
+        if self.ling:
+            self.hive.attempt(self._show_output(self.ling))
+
+    async def _show_output(self, ling: Ling) -> None:
+        pane = await self.hive.hub.call_for(ling, "agent", "peek", color=True, history=_HISTORY)
+        if self.screen.is_active:
+            self.app.push_screen(Output(ling.name, captured(pane["text"], self.hive.ink), "output"))
 
     def action_kill(self) -> None:
         self._confirm("kill", "This ends its program and all that it started. Its files and branch are kept.")

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from textual.geometry import Size
 from textual.widget import Widget
 
 from hive_tui.console.base import BaseApp
@@ -27,13 +28,16 @@ class PaneWatch:
         self._app, self._view, self._wanted, self._pause = app, view, wanted, pause
         self._repaint = repaint
         self._texts: dict[str, str] = {}
+        self._fit: Size | None = None
         self._hurry = asyncio.Event()
         view.run_worker(self._watch(), group="panes")
 
     def text(self, agent_id: str) -> str:
         return self._texts.get(agent_id, "")
 
-    def hurry(self) -> None:
+    def hurry(self, fit: Size | None = None) -> None:
+        """Looks now, and makes the pane this size."""
+        self._fit = fit
         self._hurry.set()
 
     async def _watch(self) -> None:
@@ -42,10 +46,15 @@ class PaneWatch:
             if self._in_view() and (wanted := self._wanted()):
                 # A ling may be removed, or the hub lost, at any moment; both are shown elsewhere.
                 with suppress(HiveError):
-                    self._keep(await self._app.hub.peek(wanted))
+                    self._keep(await self._app.hub.peek(wanted, self._fit_once()))
             await asyncio.sleep(0.05)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._hurry.wait(), self._pause)
+
+    def _fit_once(self) -> Size | None:
+        """Not at every look, or two consoles of different sizes would pull a pane to and fro."""
+        fit, self._fit = self._fit, None
+        return fit
 
     def _in_view(self) -> bool:
         app, view = self._app, self._view

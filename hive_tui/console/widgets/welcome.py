@@ -8,9 +8,9 @@ _COMB = "⬡ ⬢\n⬢ ⬢ ⬡\n⬡ ⬢\n\n"
 
 
 def welcome(app: BaseApp, height: int) -> Text:
-    if app.swarm.here():
+    if app.swarm.here() or not app.swarm.loaded:
         return Text()
-    if app.swarm.kinds and not any(kind.installed for kind in app.swarm.kinds if kind.name != "shell"):
+    if not app.swarm.kinds.agents:
         way_on = (
             "No coding agent is installed here.\n\n{app.spawn} starts a shell ling all the same.\n"
             "`hive demo` shows a swarm at work."

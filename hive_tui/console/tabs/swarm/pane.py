@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rich.text import Text
-from textual import getters
+from textual import events, getters, on
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -28,10 +28,14 @@ class Pane(Widget):
             self.hive, self, lambda: [self.ling] if self.ling else [], self._repaint, pause=0.2
         )
 
+    @on(events.Resize)
+    def fit(self) -> None:
+        self._watch.hurry(self.size)
+
     def follow(self, ling: Ling | None) -> None:
         before, self.ling = self.ling, ling
         if not (before and ling) or (before.agent_id, before.state) != (ling.agent_id, ling.state):
-            self._watch.hurry()
+            self.fit()
             self.refresh()
         if ling is None:
             entitle(self, "Pane")

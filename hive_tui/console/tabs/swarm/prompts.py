@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from rich.text import Text
-from textual import on
+from textual import events, on
 
 from hive_tui.console.actions import Action, Group
 from hive_tui.console.dialogs.page import Page
@@ -16,7 +16,6 @@ from hive_tui.console.widgets.rows import Rows
 PROMPT = Group(
     "prompt",
     "The prompt queue",
-    Action("read", "enter", "Read the whole prompt", "read"),
     Action("cancel", "x,delete", "Withdraw the prompt", "cancel"),
     Action("retry", "r", "Send an unconfirmed prompt again", "retry"),
     order=18,
@@ -26,31 +25,24 @@ PROMPT = Group(
 class Prompts(Rows[Task]):
     BINDINGS = PROMPT.bindings()
     CURSOR_WHEN_BLURRED = False
-    _ling: Ling | None = None
 
     def follow(self, ling: Ling | None) -> None:
-        self._ling = ling
         tasks = self.hive.swarm.prompts(ling.agent_id) if ling else []
-        if tasks != self.items:
+        if tasks != list(self.items):
             self.show(tasks)
             self.refresh_bindings()
         if self.has_focus and not tasks:
             self.screen.focus_previous()
         self.display = bool(tasks)
-        entitle(self, "Queue", str(len(tasks)), below="" if self.has_focus else "tab to cancel or retry")
+        self._explain()
 
     def key(self, item: Task) -> Hashable:
         return item.task_id
 
     def draw(self, item: Task, width: int) -> list[Text]:
         ink = self.hive.ink
-        line = Text.assemble(ink.tag(item.delivery, 14), " ", (clip(item.prompt, width), ink.text))
+        line = Text.assemble(ink.tag(item.delivery, 14), " ", (clip(item.preview, width), ink.text))
         return [spread(line, Text(age(item.created), ink.muted), width)]
-
-    @on(Rows.Chosen)
-    def action_read(self) -> None:
-        if task := self.current:
-            self.app.push_screen(Page("Prompt", markdown(task.prompt, self.hive.ink), task.delivery))
 
     def action_cancel(self) -> None:
         self._tell("cancel")
@@ -59,7 +51,12 @@ class Prompts(Rows[Task]):
         self._tell("retry")
 
     def _tell(self, command: str) -> None:
-        if self._ling and (task := self.current):
-            self.hive.attempt(
-                self.hive.hub.call_in(self._ling.project, "agent", command, task_id=task.task_id)
-            )
+        if task := self.current:
+            self.hive.attempt(self.hive.hub.call("agent", command, task_id=task.task_id))
+
+    @on(events.Focus)
+    @on(events.Blur)
+    @on(Rows.Moved)
+    def _explain(self) -> None:
+        why = self.current.note if self.current and self.has_focus else "tab to cancel or retry"
+        entitle(self, "Queue", str(len(self.items)), below=why or "")

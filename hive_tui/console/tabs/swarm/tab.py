@@ -63,6 +63,7 @@ class SwarmTab(LingTab):
             anew=self._in_view != (view := (self.hive.swarm.project, self.hive.swarm.everywhere))
         )
         self._in_view = view
+        self.pane.fit()
         self._follow()
 
     def heard(self, news: News) -> None:
@@ -93,7 +94,7 @@ class SwarmTab(LingTab):
         before, ling = self.pane.ling, self.ling
         self.pane.follow(ling)
         self.prompts.follow(ling)
-        if (before and before.state) != (ling and ling.state):
+        if (before and (before.alive, before.attention)) != (ling and (ling.alive, ling.attention)):
             self.refresh_bindings()
 
     @on(Rows.Chosen, "LingList")

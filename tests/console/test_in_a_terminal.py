@@ -1,0 +1,137 @@
+"""The real `hive`, in a real terminal."""
+
+import re
+import shutil
+import threading
+
+import pytest
+
+from tests.rig.waiting import until
+
+GUARD_DOWN = r"\x1b\[1m(\x1b\[[0-9;]*m)* 1 "
+
+
+def answer(terminal, user, digit):
+    """The queue ignores keys at first, which its numbers show by not being bold."""
+    until(lambda: re.search(GUARD_DOWN, terminal.tmux("capture-pane", "-pe").split("waiting")[-1]))
+    terminal.type(digit)
+
+
+@pytest.mark.parametrize("start", [pytest.param("unset TMUX; hive", marks=pytest.mark.full), "hive"])
+def test_attaching_to_three_lings_and_coming_back_outside_and_inside_tmux(user, terminal, start):
+    for name in ("ada", "bob", "cy"):
+        user.spawn(name)
+    cy = user.as_ling("cy")
+    terminal.run(f"{start}; echo left with $?")
+    for name in ("ada", "bob", "cy"):
+        terminal.sees(f"{name} · command")
+        terminal.press("Enter")
+        terminal.sees("Ctrl+Q back")
+        terminal.run(f"hello {name}")
+        for number in range(100):
+            cy.call("hivemind", "shout", {"event_type": "progress", "message": f"past {name} {number}"})
+        terminal.press("C-q")
+        terminal.sees("Shouts", f"hello {name}", f"past {name} 99")
+        terminal.press("C-q", "j")
+
+    terminal.press("Enter")
+    terminal.sees("Ctrl+Q back")
+    asked = [
+        cy.call("hivemind", "ask", {"question": question, "options": ["tea", "milk"], "timeout_ms": 0})["ask_id"]
+        for question in ("First drink?", "Second drink?")
+    ]
+    terminal.sees("2 waiting")
+    terminal.press("F2")
+    terminal.sees("First drink?")
+    answer(terminal, user, "2")
+    terminal.sees("Second drink?")
+    terminal.press("Escape")
+    terminal.sees_no("Second drink?")
+    terminal.press("C-q")
+
+    terminal.sees("Second drink?", "Shouts")
+    until(lambda: terminal.title == "(1) hive · shop")
+    until(lambda: re.search(GUARD_DOWN, terminal.tmux("capture-pane", "-pe").split("waiting")[-1]))
+    terminal.press("C-o")
+    terminal.sees("Ctrl+Q back")
+    terminal.press("C-q")
+    terminal.sees("Second drink?")
+    answer(terminal, user, "1")
+    terminal.sees_no("waiting")
+    assert [cy.call("hivemind", "ask", {"ask_id": one})["decision"] for one in asked] == ["milk", "tea"]
+    terminal.press("q")
+    terminal.sees("left with 0")
+    assert "hive" not in terminal.title
+    assert user.ling("ada")["state"] != "exited"
+
+
+@pytest.mark.full
+def test_the_console_outlasts_a_killed_hub_and_does_not_revive_one_that_was_shut_down(user, terminal):
+    user.spawn("ada")
+    terminal.run("hive")
+    terminal.sees("ada · command")
+    user.kill_hub()
+    user.run("shout", "progress", "after the crash")
+    terminal.sees("after the crash")
+    terminal.sees_no("no hub")
+
+    user.run("down", "--kill")
+    terminal.sees("no hub", "hive down")
+    assert not user.home.socket.exists()
+    user.run("spawn", "bob", "--", "cat")
+    terminal.sees("bob")
+    terminal.sees_no("no hub")
+
+
+@pytest.mark.full
+def test_an_in_process_hub_lives_as_long_as_its_console_and_refuses_to_be_a_second(user, terminal):
+    terminal.run("NO_COLOR=1 hive --in-process; echo left with $?")
+    terminal.sees("The hive is quiet")
+    assert user.client.hello()["in_process"]
+    terminal.press("n")
+    terminal.sees("New ling")
+    terminal.press("Enter")
+    terminal.sees("ling-1 · shell")
+    colours = re.findall(r"[34]8;2;(\d+);(\d+);(\d+)", terminal.tmux("capture-pane", "-pe"))
+    assert all(red == green == blue for red, green, blue in colours)
+    terminal.press("q")
+    terminal.sees("left with 0")
+
+    assert user.json("ls", "--json")["agents"][0]["state"] == "idle"
+    terminal.run("clear; hive --in-process; echo left with $?")
+    terminal.sees("already", "left with 1")
+
+
+@pytest.mark.full
+def test_keys_are_answered_while_fifty_lings_chatter_and_tmux_hangs(user, terminal):
+    stall = user.root / "stall"
+    user.script("tmux", f'case "$*" in *capturep*) while [ -e {stall} ]; do sleep 0.2; done;; esac\nexec {shutil.which("tmux")} "$@"')
+    lings = [user.as_ling(user.spawn(f"ling{number:02}")["name"]) for number in range(50)]
+    terminal.run("hive")
+    terminal.sees("ling00 · command")
+    done = threading.Event()
+
+    def chatter():
+        for number in range(5000):
+            if done.wait(0.01):
+                return
+            lings[number % 50].call("hivemind", "shout", {"event_type": "progress", "message": "busy"})
+
+    stall.touch()
+    chatting = threading.Thread(target=chatter)
+    chatting.start()
+    try:
+        terminal.sees("busy")
+        terminal.press("End")
+        terminal.sees("ling49 · command", timeout=14)
+        terminal.press("?")
+        terminal.sees("Start a new ling", timeout=14)
+    finally:
+        done.set()
+        stall.unlink()
+        chatting.join()
+
+
+def test_without_a_terminal_the_console_says_so(user):
+    done = user.run(check=False)
+    assert (done.returncode, "needs a terminal" in done.stderr) == (1, True)
