@@ -23,7 +23,9 @@ def console(
 ) -> None:
     if context.invoked_subcommand:
         if in_process:
-            raise typer.BadParameter("it is for the console; leave out the command.", param_hint="--in-process")
+            raise typer.BadParameter(
+                "it is for the console; leave out the command.", param_hint="--in-process"
+            )
         return
     home = _home_of_a_human()
     with contextlib.ExitStack() as stack:
@@ -47,7 +49,9 @@ def popup() -> None:
 def _home_of_a_human() -> Home:
     home = Home.find()
     if home.ling_token():
-        raise HiveError("This is a ling's pane, and the console is the human's; press Ctrl+Q to go back to it.")
+        raise HiveError(
+            "This is a ling's pane, and the console is the human's; press Ctrl+Q to go back to it."
+        )
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise HiveError("The console needs a terminal; `hive --help` lists the commands for scripts.")
     return home

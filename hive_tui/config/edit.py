@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import tomlkit
-from hive_tui.link.place import write_whole
 from tomlkit.exceptions import TOMLKitError
 
 from hive_tui.link.errors import HiveError
+from hive_tui.link.place import write_whole
 
 
 def set_value(path: Path, table: str, key: str, value: str) -> None:

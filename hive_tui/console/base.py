@@ -48,6 +48,7 @@ class BaseApp(App[None], inherit_bindings=False):
     def __init__(self, home: Home, client: Client) -> None:
         """A broken config, or a hub that cannot start, is a `HiveError` before anything is drawn."""
         super().__init__()
+        self.home = home
         self.settings = load(home.config_file).get(ConsoleSettings)
         try:
             self.keymap = Keymap(self.settings.keys)
@@ -89,7 +90,7 @@ class BaseApp(App[None], inherit_bindings=False):
         pressed = isinstance(event, events.Key | events.Paste | events.MouseDown)
         if pressed and not event.is_forwarded:
             self.last_key = time.monotonic()
-            leaving = isinstance(event, events.Key) and event.key == "escape"
+            leaving = isinstance(event, events.Key) and event.key in ("escape", "ctrl+q")
             if leaving:
                 self.guard.drop()
             elif self.guard.stops(event.time):

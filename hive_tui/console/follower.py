@@ -100,7 +100,9 @@ class Follower:
         shouts = {
             row["id"]: Shout(**row)
             for everywhere in (False, True)
-            for row in call("hivemind", "messages", {"limit": _FIRST_SHOUTS, "all_projects": everywhere})["messages"]
+            for row in call("hivemind", "messages", {"limit": _FIRST_SHOUTS, "all_projects": everywhere})[
+                "messages"
+            ]
         }
         return Snapshot(
             [Project(**row) for row in status["projects"]],

@@ -91,7 +91,7 @@ class Swarm:
         agent_id = event.agent_id or ""
         match event.kind:
             case "shout":
-                self._hear(Shout(**event.data | {"id": event.id, "at": event.at, "project": event.project}))
+                self._hear(Shout.model_validate(vars(event) | event.data))
             case "ling.changed":
                 self.lings[agent_id] = Ling(**event.data)
             case "ling.removed":

@@ -19,6 +19,7 @@ from hive_tui.swarm.order import Order
 from hive_tui.swarm.spawning import Spawner
 from hive_tui.swarm.watcher import Watcher
 from hive_tui.workspace.hosts import Hosts
+from hive_tui.workspace.projects import Projects
 
 tool = Tool("agent", "Spawn lings, give them tasks and collect the results.", [Spawner, Watcher, Controls])
 
@@ -63,9 +64,9 @@ def status(call: Call, params: StatusParams) -> dict[str, Any]:
     lings = call.get(Lings)
     if params.agent_id and params.agent_id != "all":
         return {"agents": [lings.find(call.caller, params.agent_id).row()]}
-    return {
-        "agents": [ling.row() for ling in lings.all(None if params.all_projects else call.caller.project.id)]
-    }
+    if params.all_projects:
+        return {"agents": [ling.row() for ling in lings.all()], "projects": call.get(Projects).all()}
+    return {"agents": [ling.row() for ling in lings.all(call.caller.project.id)]}
 
 
 @tool.command()

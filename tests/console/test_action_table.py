@@ -1,6 +1,6 @@
 import pytest
-from hive_tui.config.files import load
 
+from hive_tui.config.files import load
 from hive_tui.config.sections.console import ConsoleSettings
 from hive_tui.console.actions import table
 from hive_tui.console.keys import Keymap, keys_page

@@ -15,7 +15,9 @@ def ask(hive):
 
     class Asker:
         def __call__(self, question, *options):
-            return ada.call("hivemind", "ask", {"question": question, "options": options, "timeout_ms": 0})["ask_id"]
+            return ada.call("hivemind", "ask", {"question": question, "options": options, "timeout_ms": 0})[
+                "ask_id"
+            ]
 
         def outcome(self, ask_id):
             found = ada.call("hivemind", "ask", {"ask_id": ask_id, "timeout_ms": 0})
@@ -27,7 +29,9 @@ def ask(hive):
 async def test_the_queue_opens_by_itself_and_is_answered_by_digit_by_text_and_by_dismissal(ask, console):
     async with console() as ui:
         first, second, third = ask("Which **currency**?", "euro", "yen"), ask("Round?", "up"), ask("Name?")
-        await ui.sees("1 of 3", "3 waiting", "ada", "Price the order", "Read the price list", "Which currency?")
+        await ui.sees(
+            "1 of 3", "3 waiting", "ada", "Price the order", "Read the price list", "Which currency?"
+        )
         await ui.press("enter", "2")
         await ui.sees("Round?", "1 of 2")
         await ui.type("to 1 cent")

@@ -8,13 +8,10 @@ import pytest
 
 from tests.rig.waiting import until
 
-GUARD_DOWN = r"\x1b\[1m(\x1b\[[0-9;]*m)* 1 "
 
-
-def answer(terminal, user, digit):
-    """The queue ignores keys at first, which its numbers show by not being bold."""
-    until(lambda: re.search(GUARD_DOWN, terminal.tmux("capture-pane", "-pe").split("waiting")[-1]))
-    terminal.type(digit)
+def when_keys_count(terminal, key):
+    terminal.sees_no("keys are ignored")
+    terminal.press(key)
 
 
 @pytest.mark.parametrize("start", [pytest.param("unset TMUX; hive", marks=pytest.mark.full), "hive"])
@@ -37,26 +34,25 @@ def test_attaching_to_three_lings_and_coming_back_outside_and_inside_tmux(user, 
     terminal.press("Enter")
     terminal.sees("Ctrl+Q back")
     asked = [
-        cy.call("hivemind", "ask", {"question": question, "options": ["tea", "milk"], "timeout_ms": 0})["ask_id"]
+        cy.call("hivemind", "ask", {"question": question, "options": ["tea", "milk"], "timeout_ms": 0})[
+            "ask_id"
+        ]
         for question in ("First drink?", "Second drink?")
     ]
     terminal.sees("2 waiting")
     terminal.press("F2")
     terminal.sees("First drink?")
-    answer(terminal, user, "2")
+    when_keys_count(terminal, "2")
     terminal.sees("Second drink?")
-    terminal.press("Escape")
-    terminal.sees_no("Second drink?")
     terminal.press("C-q")
 
-    terminal.sees("Second drink?", "Shouts")
+    terminal.sees("Second drink?", "1 Swarm")
     until(lambda: terminal.title == "(1) hive · shop")
-    until(lambda: re.search(GUARD_DOWN, terminal.tmux("capture-pane", "-pe").split("waiting")[-1]))
-    terminal.press("C-o")
+    when_keys_count(terminal, "C-o")
     terminal.sees("Ctrl+Q back")
     terminal.press("C-q")
     terminal.sees("Second drink?")
-    answer(terminal, user, "1")
+    when_keys_count(terminal, "1")
     terminal.sees_no("waiting")
     assert [cy.call("hivemind", "ask", {"ask_id": one})["decision"] for one in asked] == ["milk", "tea"]
     terminal.press("q")
@@ -105,7 +101,10 @@ def test_an_in_process_hub_lives_as_long_as_its_console_and_refuses_to_be_a_seco
 @pytest.mark.full
 def test_keys_are_answered_while_fifty_lings_chatter_and_tmux_hangs(user, terminal):
     stall = user.root / "stall"
-    user.script("tmux", f'case "$*" in *capturep*) while [ -e {stall} ]; do sleep 0.2; done;; esac\nexec {shutil.which("tmux")} "$@"')
+    user.script(
+        "tmux",
+        f'case "$*" in *capturep*) while [ -e {stall} ]; do sleep 0.2; done;; esac\nexec {shutil.which("tmux")} "$@"',
+    )
     lings = [user.as_ling(user.spawn(f"ling{number:02}")["name"]) for number in range(50)]
     terminal.run("hive")
     terminal.sees("ling00 · command")

@@ -147,7 +147,9 @@ async def test_a_wild_pane_changes_nothing_outside_the_preview(hive, console):
 
         def frame():
             sides = [(pane.x - 1, pane.x + 1), (pane.right - 1, pane.right)]
-            return [[list(strip.crop(*side)) for side in sides] for strip in ui.strips()[pane.y : pane.bottom]]
+            return [
+                [list(strip.crop(*side)) for side in sides] for strip in ui.strips()[pane.y : pane.bottom]
+            ]
 
         before = frame()
         hive.tmux("send-keys", "-t", f"={hive.ling('ada')['agent_id']}:", "Enter")

@@ -1,5 +1,6 @@
 """A real terminal, played by a tmux server of the test's own."""
 
+import os
 import subprocess
 
 from tests.rig.waiting import until
@@ -9,11 +10,15 @@ class Terminal:
     def __init__(self, user, size=(100, 30)):
         self._socket = user.home.runtime / "terminal.sock"
         width, height = map(str, size)
-        self.tmux("-f", "/dev/null", "new-session", "-d", "-x", width, "-y", height, "-c", str(user.repo), "sh")
+        self.tmux(
+            "-f", "/dev/null", "new-session", "-d", "-x", width, "-y", height, "-c", str(user.repo), "sh"
+        )
 
     def tmux(self, *arguments, check=True):
         command = ["tmux", "-u", "-S", str(self._socket), *arguments]
-        return subprocess.run(command, capture_output=True, text=True, timeout=30, check=check).stdout
+        # Given outright, since readline puts a LINES and a COLUMNS in the inherited one.
+        done = subprocess.run(command, env=os.environ, capture_output=True, text=True, timeout=30, check=check)
+        return done.stdout
 
     @property
     def text(self):
@@ -34,8 +39,10 @@ class Terminal:
         self.type(command)
         self.press("Enter")
 
-    def sees(self, *texts, timeout=60):
-        until(lambda: all(text in shown for shown in [self.text] for text in texts), timeout, lambda: self.text)
+    def sees(self, *texts, timeout=40):
+        until(
+            lambda: all(text in shown for shown in [self.text] for text in texts), timeout, lambda: self.text
+        )
 
     def sees_no(self, text):
         until(lambda: text not in self.text, explain=lambda: self.text)

@@ -1,7 +1,8 @@
 from typing import Any
 
-from hive_tui.config.section import Section
 from pydantic import Field, field_validator
+
+from hive_tui.config.section import Section
 
 
 class ConsoleSettings(Section):

@@ -49,6 +49,9 @@ class Options(ScrollView, can_focus=True, inherit_bindings=False):
             self.scroll_to(y=min(rows[0], max(self.scroll_y, rows[-1] + 1 - self.size.height)), animate=False)
         self.refresh()
 
+    def on_resize(self) -> None:
+        self.move_to(self.cursor)
+
     def on_click(self, event: events.Click) -> None:
         if (row := event.y + self.scroll_offset.y) < len(self._lines):
             self.post_message(self.Clicked(self._lines[row][0]))

@@ -1,17 +1,30 @@
 """The ask queue alone, for the tmux popup over an attached ling."""
 
+import subprocess
+from contextlib import suppress
+
 from rich.text import Text
+from textual.binding import Binding
 
 from hive_tui.console.asks.queue import AskQueue
 from hive_tui.console.base import BaseApp
 from hive_tui.console.dialogs.page import Page
 from hive_tui.console.swarm import News
+from hive_tui.console.threads import off_loop
 
 
 class AskPopup(BaseApp):
     CAN_ATTACH = False
     CSS = "AskQueue { background: $background; }"
+    BINDINGS = [Binding("ctrl+q", "detach", priority=True)]
     _opened = False
+
+    async def action_detach(self) -> None:
+        """A popup gets every key, the way back included, so it has to pass that one on."""
+        command = ["tmux", "-S", str(self.home.tmux_socket), "detach-client"]
+        with suppress(OSError, subprocess.TimeoutExpired):
+            await off_loop(lambda: subprocess.run(command, capture_output=True, timeout=5))
+        self.exit()
 
     def on_ready(self) -> None:
         self.changed.subscribe(self, self._heard)

@@ -76,13 +76,13 @@ class AskQueue(Dialog[None], inherit_bindings=False):
         self._reply.move_cursor(self._reply.document.end)
         self._reply.placeholder = wording.placeholder(ask)
         self.set_focus(self._options if ask.options and not self._reply.text else self._reply)
-        self._show_guard()
+        self._options.held = self.hive.guard.up
         self.on_resize()
 
     def _show_guard(self) -> None:
         if self._options.held != self.hive.guard.up:
             self._options.held = self.hive.guard.up
-            self._options.refresh()
+            self.on_resize()
 
     @on(Composer.Changed)
     def on_resize(self) -> None:
@@ -101,6 +101,7 @@ class AskQueue(Dialog[None], inherit_bindings=False):
         ids = list(hive.swarm.asks)
         place = f"{ids.index(self.ask.ask_id) + 1} of {len(ids)}" if self.ask.ask_id in ids else ""
         more = f"{question} lines · {hive.keymap.label('ask.read_on')} reads on" if shown < question else ""
+        more = "keys are ignored for a moment" if self._options.held else more
         entitle(self.box, "Permission" if self.ask.is_permission else "Question", place, below=more)
 
     def _heard(self, news: News) -> None:

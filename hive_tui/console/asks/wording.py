@@ -4,9 +4,10 @@ from rich.text import Text
 
 from hive_tui.console.look.ink import Ink
 from hive_tui.console.look.lines import age, clip, spread
-from hive_tui.console.look.prose import exact, markdown, visible
+from hive_tui.console.look.prose import exact, markdown
 from hive_tui.console.records import Ask
 from hive_tui.console.swarm import Swarm
+from hive_tui.core.text import visible
 
 
 def context(ask: Ask, swarm: Swarm, ink: Ink, width: int, shouts: int) -> list[Text]:
@@ -50,8 +51,11 @@ def option_labels(ask: Ask, ink: Ink) -> list[Text]:
     )
     return [
         Text.assemble(
-            (visible(option.replace("\n", " ")), ink.text),
-            (" " * (8 - len(option)) + visible(notes[option]) if option in notes else "", ink.muted),
+            (" ".join(visible(option).split()), ink.text),
+            (
+                " " * (8 - len(option)) + " ".join(visible(notes[option]).split()) if option in notes else "",
+                ink.muted,
+            ),
         )
         for option in ask.options
     ]

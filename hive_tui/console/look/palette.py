@@ -12,19 +12,20 @@ from hive_tui.console.look.contrast import is_dark
 from hive_tui.link.errors import HiveError
 
 _USES = {
-    "text": "text block-cursor-foreground block-cursor-blurred-foreground input-cursor-background "
+    "surface": "surface panel",
+    "text": "foreground text block-cursor-foreground block-cursor-blurred-foreground input-cursor-background "
     "input-selection-foreground button-foreground",
     "muted": "text-muted text-disabled foreground-muted foreground-disabled scrollbar-hover",
-    "accent": "border text-primary text-accent scrollbar-active markdown-h1-color markdown-h2-color "
+    "accent": "primary accent border text-primary text-accent scrollbar-active markdown-h1-color markdown-h2-color "
     "markdown-h3-color",
     "selection": "selection block-cursor-background block-cursor-blurred-background block-hover-background "
     "screen-selection-background",
-    "background": "input-cursor-foreground button-color-foreground",
+    "background": "background input-cursor-foreground button-color-foreground",
     "border": "border-blurred scrollbar input-selection-background",
-    "red": "text-error",
-    "green": "text-success",
-    "yellow": "text-warning",
-    "blue": "text-secondary",
+    "red": "error text-error",
+    "green": "success text-success",
+    "yellow": "warning text-warning",
+    "blue": "secondary text-secondary",
 }
 
 

@@ -2,29 +2,17 @@
 of a glob, so this one only styles: all that it leaves out are the marks around code, bold and headings."""
 
 import re
-import unicodedata
 
 from rich.style import Style
 from rich.text import Text
 
 from hive_tui.console.look.ink import Ink
-from hive_tui.core.text import plain
+from hive_tui.core.text import plain, visible
 
 _INLINE = re.compile(r"`([^`]+)`|(?<!\S)\*\*(\w[^*]*)(?<!\s)\*\*(?![\w/*])")
 _HEADING = re.compile(r"#{1,6} +(\S.*)")
 _LEAD = re.compile(r"\s*(?:[-*+>]|\d+[.)]) ")
 _FENCE = re.compile(r"\s*(?:```|~~~)([\w+-]*)\s*")
-_ODD = re.compile(r"[^ -~]")
-
-
-def visible(line: str) -> str:
-    """Characters that would hide or reorder text are spelt out, as `\\x1b` or `\\u202e`."""
-
-    def spell(match: re.Match[str]) -> str:
-        hidden = unicodedata.category(match[0]) in ("Cc", "Cf", "Cs", "Zl", "Zp")
-        return match[0].encode("unicode_escape").decode() if hidden else match[0]
-
-    return _ODD.sub(spell, line.expandtabs(4))
 
 
 def exact(text: str, ink: Ink, *, diff: bool | None = None) -> list[Text]:
@@ -33,7 +21,7 @@ def exact(text: str, ink: Ink, *, diff: bool | None = None) -> list[Text]:
         diff = text.startswith(("--- ", "diff ", "@@")) or "\n@@ " in text
     colours = {"+": ink.green, "-": ink.red, "@": ink.cyan} if diff else {}
     lines = text.removesuffix("\n").split("\n")
-    return [Text(visible(line), colours.get(line[:1], ink.text)) for line in lines]
+    return [Text(visible(line.expandtabs(4)), colours.get(line[:1], ink.text)) for line in lines]
 
 
 def markdown(text: str, ink: Ink) -> list[Text]:
@@ -55,8 +43,7 @@ def markdown(text: str, ink: Ink) -> list[Text]:
 
 
 def _inline(line: str, ink: Ink, style: Style) -> Text:
-    # A joiner is part of many an emoji, and hides nothing.
-    line = "\u200d".join(visible(part) for part in line.split("\u200d"))
+    line = visible(line.expandtabs(4))
     text, done = Text(style=style), 0
     if lead := _LEAD.match(line):
         text.append(lead[0], ink.accent)

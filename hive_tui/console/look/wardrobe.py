@@ -28,6 +28,7 @@ class Wardrobe:
             known = ", ".join(self.catalogue.palettes)
             self._warn(f"There is no theme {self._wanted!r}; set console.theme to one of {known}.")
         self._app.set_interval(1, self._reload)
+        self._app.theme_changed_signal.subscribe(self._app, lambda _: self._repaint())
 
     def wear(self, name: str) -> None:
         self._wanted = name
@@ -50,6 +51,13 @@ class Wardrobe:
         app.ansi_theme_dark = app.ansi_theme_light = self.ink.terminal
         app.theme = name
         app.unregister_theme(before)
+
+    def _repaint(self) -> None:
+        """Textual repaints only widgets whose own CSS has changed, and knows nothing of the ink."""
+        for screen in self._app.screen_stack:
+            for widget in screen.query("*"):
+                widget.notify_style_update()
+                widget.refresh()
 
     def _reload(self) -> None:
         if self.catalogue.reload():

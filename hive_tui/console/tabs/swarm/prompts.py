@@ -6,9 +6,7 @@ from rich.text import Text
 from textual import events, on
 
 from hive_tui.console.actions import Action, Group
-from hive_tui.console.dialogs.page import Page
 from hive_tui.console.look.lines import age, clip, spread
-from hive_tui.console.look.prose import markdown
 from hive_tui.console.records import Ling, Task
 from hive_tui.console.widgets.panel import entitle
 from hive_tui.console.widgets.rows import Rows
