@@ -17,7 +17,9 @@ class Terminal:
     def tmux(self, *arguments, check=True):
         command = ["tmux", "-u", "-S", str(self._socket), *arguments]
         # Given outright, since readline puts a LINES and a COLUMNS in the inherited one.
-        done = subprocess.run(command, env=os.environ, capture_output=True, text=True, timeout=30, check=check)
+        done = subprocess.run(
+            command, env=os.environ, capture_output=True, text=True, timeout=30, check=check
+        )
         return done.stdout
 
     @property
