@@ -98,17 +98,16 @@ class Archive(Service):
         return counts
 
     def _take(self, entry: Entry, counts: Imported, in_file: set[str]) -> str:
-        """The id that it has here. Every hive loads the built-in seeds, under ids of its own."""
+        """The id that it has here."""
         old = self._entries.get(entry.id)
         if not old and (twin := self._entries.twin(entry)) and twin.id not in in_file:
-            used = entry.but(
-                id=twin.id, tags=[*entry.tags, *twin.tags], weight=max(entry.weight, twin.weight)
-            )
-            untouched = twin.author_role == "seed" and twin.created == twin.updated
-            if untouched or twin.updated < entry.updated:
-                self._entries.save(used, touch=False, announce=False)
-            counts.skipped += 1
-            return twin.id
+            if twin.author_role != "seed" or twin.updated != twin.created or self._graph.edges(None, twin.id):
+                self._entries.save(twin.but(tags=[*twin.tags, *entry.tags]), touch=False, announce=False)
+                counts.skipped += 1
+                return twin.id
+            # Every hive loads the built-in seeds under ids of its own. An untouched one gives way.
+            self._entries.delete(twin)
+            self.store.run("UPDATE seeds SET entry_id = ? WHERE entry_id = ?", entry.id, twin.id)
         if old and old.updated >= entry.updated:
             counts.skipped += 1
         else:
