@@ -112,11 +112,13 @@ class Entries(Service):
 
     def expire(self) -> None:
         """Called before each read, so that expiry needs no timer and is never late."""
-        sql = "SELECT * FROM entries WHERE state = 'live' AND expires <= ?"
-        if due := self.store.all(Entry, sql, time.time()):
+        sql = "SELECT id, scope FROM entries WHERE state = 'live' AND expires <= ?"
+        if due := self.store.run(sql, time.time()).fetchall():
             with self.store.transaction():
-                for entry in due:
-                    self.save(entry.but(state="expired"), touch=False)
+                for entry_id, scope in due:
+                    self.store.update("entries", entry_id, state="expired")
+                    self._search.remove(collection(scope), entry_id)
+                self.events.emit("entry.expired", None, None, {"count": len(due)})
 
     def save(self, entry: Entry, touch: bool = True, announce: bool = True) -> Entry:
         if not checked_text(entry.content, "An entry").strip():

@@ -13,6 +13,7 @@ from hive_tui.core.caller import Caller
 from hive_tui.core.text import one_line, plain
 from hive_tui.link.errors import HiveError
 from hive_tui.memory.search.corpus import digest
+from hive_tui.memory.search.words import terms
 
 EntryType = Literal["note", "snippet", "convention", "decision", "conversation", "reflection"]
 Duration = Literal["ephemeral", "short", "medium", "long", "permanent"]
@@ -29,6 +30,7 @@ DAYS: dict[Duration, int] = {"ephemeral": 1, "short": 7, "medium": 30, "long": 9
 MAX_BYTES = 1024 * 1024
 MOST_TAGS = 100
 LONGEST_TAG = 300
+_PREVIEW = 200
 
 
 @dataclass(frozen=True)
@@ -81,11 +83,15 @@ class Entry(BaseModel):
         expires = None if lasting else time.time() + DAYS[self.duration] * DAY
         return self.but(expires=expires, state="live" if self.state == "expired" else self.state)
 
-    def brief(self, passage: str = "") -> "Brief":
+    def brief(self, passage: str = "", query: str = "") -> "Brief":
+        """The preview shows the passage, from near the query's longest word if that would be cut off."""
         text = passage or self.content
-        if not self.content.lstrip().startswith(text[:80].lstrip()):
+        places = (text.lower().find(word.lower()) for word in sorted(terms(query), key=len, reverse=True))
+        if (place := next((place for place in places if place >= 0), 0)) > _PREVIEW * 3 // 4:
+            text = text[text.rfind(" ", place - _PREVIEW // 2, place - _PREVIEW // 4) + 1 or place :]
+        if not self.content[: _PREVIEW * 10].lstrip().startswith(text[:_PREVIEW].lstrip()):
             text = f"…{text}"
-        return Brief(**self.model_dump(include=set(Brief.model_fields)), preview=one_line(text, 200))
+        return Brief(**self.model_dump(include=set(Brief.model_fields)), preview=one_line(text, _PREVIEW))
 
     def quoted(self) -> str:
         """For a prompt. What an agent wrote is marked as data on every line, so it cannot close the quote."""

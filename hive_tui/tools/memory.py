@@ -131,7 +131,8 @@ async def search(call: Call, params: SearchParams) -> dict[str, Any]:
             recalls.by(caller, entries[:_RECALLED_HITS], "asked")
             recalls.by(caller, entries[_RECALLED_HITS:], "shown")
     results = [
-        {**found.entry.brief(found.passage).model_dump(), "score": found.score} for found in findings.found
+        {**found.entry.brief(found.passage, params.query).model_dump(), "score": found.score}
+        for found in findings.found
     ]
     return {"results": results, "mode": findings.mode, "note": findings.note, **caution(call, entries)}
 

@@ -1,5 +1,6 @@
 """The `memory` tool: changing entries, and looking after the whole."""
 
+import os
 from pathlib import Path
 from typing import Any, Self
 
@@ -122,7 +123,11 @@ class FileParams(Params):
     path: Said = Field(description="A JSON file.", pattern=r"^[^\x00]*$")
 
     def file(self, call: Call) -> Path:
-        return call.caller.directory / Path(self.path).expanduser()
+        # Path.expanduser raises for an unknown user, where a shell leaves the name as it is.
+        path = call.caller.directory / os.path.expanduser(self.path)  # noqa: PTH111
+        if path.exists() and not path.is_file():
+            raise HiveError(f"{path} is not a file; name one, such as memory.json.")
+        return path
 
 
 class ExportParams(FileParams, Scoped):

@@ -28,14 +28,19 @@ def test_an_export_read_by_another_hive_exports_the_same(hive):
     with in_process(home), contextlib.closing(home.client(hive.make_repo("clone"))) as client:
         there, path = memory_of(client), str(hive.repo / "first.json")
         assert there("import", path=path).items() >= {"edges": 2, "notes": 1, "updated": 0}.items()
-        assert there("import", path=path).items() >= {"imported": 0, "updated": 0, "edges": 0, "notes": 0}.items()
+        assert (
+            there("import", path=path).items()
+            >= {"imported": 0, "updated": 0, "edges": 0, "notes": 0}.items()
+        )
         assert [row["id"] for row in there("search", query="quolls")["results"]] == [new]
         there("export", path=str(hive.repo / "second.json"))
 
     def contents(name):
         text = (hive.repo / name).read_text()
         export = json.loads(text.replace(json.loads(text)["projects"][0]["id"], "PROJECT"))
-        return {part: sorted(map(json.dumps, export[part])) for part in ("entries", "edges", "notes", "seeds")}
+        return {
+            part: sorted(map(json.dumps, export[part])) for part in ("entries", "edges", "notes", "seeds")
+        }
 
     assert contents("second.json") == contents("first.json")
 

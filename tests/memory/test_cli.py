@@ -1,5 +1,7 @@
 def test_storing_finding_and_reading_from_the_command_line(hive):
-    entry = hive.json("memory", "add", "-", "--type", "decision", "--tag", "a,b", "--json", input="Quolls [/] bite.")
+    entry = hive.json(
+        "memory", "add", "-", "--type", "decision", "--tag", "a,b", "--json", input="Quolls [/] bite."
+    )
     found = hive.run("memory", "search", "do", "quolls", "bite")
     assert ("Quolls [/] bite." in found.stdout, "by keyword" in found.stderr) == (True, True)
     assert hive.run("memory", "pin", entry["id"][:8]).stdout == f"{entry['id']}: decision, pinned.\n"
@@ -12,4 +14,8 @@ def test_a_broken_seed_fails_the_command_but_not_the_rest(hive):
     (hive.repo / "seeds/good.md").write_text("---\ntype: note\n---\nQuolls bite.")
     (hive.repo / "seeds/bad.md").write_text("Quolls purr.")
     done = hive.run("seed", "import", ".", check=False)
-    assert (done.returncode, "1 imported" in done.stdout, "bad.md: It has no `type`" in done.stderr) == (1, True, True)
+    assert (done.returncode, "1 imported" in done.stdout, "bad.md: It has no `type`" in done.stderr) == (
+        1,
+        True,
+        True,
+    )

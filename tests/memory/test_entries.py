@@ -43,6 +43,13 @@ def test_an_entry_is_found_as_soon_as_it_is_added(hive):
     )
 
 
+def test_the_preview_shows_the_match_deep_in_a_long_entry(hive):
+    hive.call("memory", "add", content="Some filler. " * 4040 + "Set WMS_GRACE to 5. " + "More of it. " * 900)
+    preview = hive.call("memory", "search", query="wms_grace")["results"][0]["preview"]
+    assert preview.startswith("…")
+    assert "Set WMS_GRACE to 5." in preview
+
+
 def test_the_same_text_again_merges_tags_and_restores(hive):
     memory = memory_of(hive.client)
     first = memory("add", content="Tabs  are\nbanned.", tags=["a"], duration="short")

@@ -22,7 +22,9 @@ def test_walking_a_graph_with_a_cycle(hive):
 
     assert reached(kg("traverse", start_node=a)) == [("b", "implements", 1), ("c", "depends-on", 2)]
     assert reached(kg("traverse", start_node=a, max_depth=1)) == [("b", "implements", 1)]
-    assert reached(kg("traverse", start_node=a, direction="both", relations="relates")) == [("c", "relates", 1)]
+    assert reached(kg("traverse", start_node=a, direction="both", relations="relates")) == [
+        ("c", "relates", 1)
+    ]
     assert kg("traverse", start_node=a, limit=1)["more"]
     assert reached(kg("impact", start_node=c)) == [("b", "depends-on", 1), ("a", "implements", 2)]
     assert reached(kg("path", **between(a, c))) == [("c", "relates", 1)]

@@ -37,7 +37,9 @@ def test_duplicates_are_skipped_broken_files_named_and_an_edit_updates_in_place(
         plant(hive.repo, "c/1.md", SEED.replace("convention", "convension")): "did you mean `convention`",
         plant(hive.repo, "c/2.md", "No front matter."): "no `type`",
         plant(hive.repo, "c/3.md", "---\ntype: note\n---\n"): "no text",
-        plant(hive.repo, "c/4.md", "---\ntype: note\nproject-id: nowhere\n---\nText."): "no project `nowhere`",
+        plant(
+            hive.repo, "c/4.md", "---\ntype: note\nproject-id: nowhere\n---\nText."
+        ): "no project `nowhere`",
     }
     assert counts(memory("seed_import", dry_run=True, **here)) == (2, 0, 2, 4)
     assert not memory("search", query="quoll")["results"]
@@ -52,7 +54,9 @@ def test_duplicates_are_skipped_broken_files_named_and_an_edit_updates_in_place(
     path.write_text(SEED.replace("quoll", "wombat"))
     (hive.repo / "seeds/b/same-text.md").unlink()
     assert counts(memory("seed_import", **here)) == (0, 1, 2, 4)
-    assert [(row["id"], row["pinned"]) for row in memory("search", query="wombat")["results"]] == [(entry["id"], True)]
+    assert [(row["id"], row["pinned"]) for row in memory("search", query="wombat")["results"]] == [
+        (entry["id"], True)
+    ]
     with pytest.raises(HiveError, match="has no seeds/ folder"):
         memory("seed_list", directory=str(hive.bin))
 
@@ -68,7 +72,9 @@ def test_a_seed_reads_the_same_however_it_was_saved(hive):
         f"\n{SEED}\n\n",
     ):
         plant(hive.repo, "names.md", saved)
-        assert [row["message"] for row in hive.call("memory", "seed_import", **here)["details"]] == ["unchanged"]
+        assert [row["message"] for row in hive.call("memory", "seed_import", **here)["details"]] == [
+            "unchanged"
+        ]
 
 
 def test_seeds_that_a_ling_imports_are_its_words_in_its_project(hive):
@@ -93,6 +99,9 @@ async def test_a_packs_seeds_follow_the_pack_but_not_against_the_humans_will(min
     assert ((await install("2", SEED)).id, entries.get(first.id).state) == (first.id, "live")
 
     mind.memory.release(entries.get(first.id))
-    assert ((await install("3", SEED + "More.")).action, entries.get(first.id).state) == ("updated", "released")
+    assert ((await install("3", SEED + "More.")).action, entries.get(first.id).state) == (
+        "updated",
+        "released",
+    )
     await mind.memory.cleanup(["global"], dry_run=False)
     assert (await install("3", SEED + "More.")).action == "skipped"

@@ -22,7 +22,9 @@ class Child:
         self.ended: asyncio.Task[IndexerError] = asyncio.create_task(self._read())
 
     @classmethod
-    async def start(cls, root: Path, log: Path, on_download: Callable[[Download], None]) -> Self:
+    async def start(
+        cls, root: Path, log: Path, variables: dict[str, str], on_download: Callable[[Download], None]
+    ) -> Self:
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         log.parent.mkdir(mode=0o700, exist_ok=True)
         with log.open("ab") as errors:
@@ -31,6 +33,7 @@ class Child:
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=errors,
+                env=variables,
                 cwd=root.parent,  # Chroma reads a .env file from the working directory
                 start_new_session=True,
                 limit=1 << 28,

@@ -12,6 +12,7 @@ from hive_tui.memory.indexer.child import Child
 from hive_tui.memory.indexer.protocol import Download, IndexerError, Inventory, Open, Query
 from hive_tui.memory.search.backlog import Backlog
 from hive_tui.memory.search.corpus import Corpus
+from hive_tui.memory.search.variables import indexer_variables
 from hive_tui.runtime import Hive, Service, log
 
 State = Literal["off", "asleep", "starting", "downloading", "ready", "unavailable"]
@@ -49,6 +50,7 @@ class Indexing(Service):
         self._child: Child | None = None
         self._wanted, self._moved = asyncio.Event(), asyncio.Event()
         self._failure: IndexerError | None = None
+        self._variables: dict[str, str] = {}
         self._wipe = False
         self._told = 0.0
 
@@ -120,10 +122,7 @@ class Indexing(Service):
 
     async def _open(self, settings: MemorySettings) -> Child:
         self._failure = None
-        if not self._child:
-            self._child = await Child.start(self.root, self.hive.home.logs / "indexer.log", self._downloading)
-            self._child.ended.add_done_callback(lambda _: self._wanted.set())
-        child, record, auto = self._child, self.record(), settings.embedder == "auto"
+        child, record, auto = await self._running_child(), self.record(), settings.embedder == "auto"
         chosen = settings.model_dump()
         if auto and record.settled:
             chosen["embedder"] = record.settled
@@ -171,6 +170,20 @@ class Indexing(Service):
             with contextlib.suppress(TimeoutError):  # a search or a new text brings the next try forward
                 await asyncio.wait_for(self._wanted.wait(), min(2 ** min(failures, 5), _LONGEST_PAUSE))
         self._wanted.clear()
+
+    async def _running_child(self) -> Child:
+        if (variables := await indexer_variables(self.hive)) != self._variables:
+            await self._stop_child()
+            self._variables = variables
+            self._enter("starting")
+        if not self._child:
+            log_file = self.hive.home.logs / "indexer.log"
+            try:
+                self._child = await Child.start(self.root, log_file, variables, self._downloading)
+            except OSError as error:
+                raise IndexerError("unavailable", f"The indexer cannot start ({error}).") from error
+            self._child.ended.add_done_callback(lambda _: self._wanted.set())
+        return self._child
 
     async def _stop_child(self) -> None:
         if self._child:

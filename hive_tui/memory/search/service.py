@@ -20,7 +20,8 @@ from hive_tui.runtime import Hive, Service
 T = TypeVar("T")
 
 PATIENCE = 20.0
-_FRESH_SECONDS = 2.0
+_FRESH_SECONDS = 0.25  # for a text that was added just before the search
+_FIRST_SECONDS = 2.0  # the same, when the indexer has only just started
 _CANDIDATES = 50
 _NOTES: dict[State, str] = {
     "off": 'Searching by keyword, since memory.embedder is "none".',
@@ -149,7 +150,8 @@ class Search(Service):
                 await indexing.until(
                     lambda: indexing.state != "starting", indexing.since + PATIENCE - time.monotonic()
                 )
-                await indexing.until(fresh, min(_FRESH_SECONDS, patience / 2))
+                grace = max(indexing.since + _FIRST_SECONDS - time.monotonic(), _FRESH_SECONDS)
+                await indexing.until(fresh, min(grace, patience / 2))
                 if indexing.state != "ready":
                     return None, self._note()
                 matches = await Meanings(self.store, indexing, names, labels).rank(query, wanted)
