@@ -9,6 +9,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from hive_tui.console.actions import Action, Group
+from hive_tui.console.asks.history import history_picker
 from hive_tui.console.asks.opener import AskOpener
 from hive_tui.console.base import BaseApp
 from hive_tui.console.dialogs.help import help_page
@@ -29,6 +30,7 @@ APP = Group(
     "Everywhere",
     Action("spawn", "n", "Start a new ling", "new"),
     Action("asks", "a", "Answer the waiting asks", "asks"),
+    Action("history", "A", "Search past asks"),
     Action("projects", "p", "Switch project, or see them all"),
     Action("theme", "T", "Choose a theme"),
     Action("palette", "ctrl+p", "Run an action, or jump to anything", "palette"),
@@ -113,6 +115,9 @@ class MainScreen(Screen[None]):
 
     def action_asks(self) -> None:
         self._opener.open()
+
+    def action_history(self) -> None:
+        self.app.push_screen(history_picker(self.hive))
 
     def action_projects(self) -> None:
         self.app.push_screen(project_picker(self.hive))

@@ -38,7 +38,6 @@ class Ling(Record):
     attention: str | None = None
     exit_code: int | None = None
     parent_id: str | None = None
-    role: str | None = None
     model: str | None = None
     branch: str | None = None
     task: str | None = None
@@ -84,6 +83,11 @@ class Ask(Record):
     status: str = "pending"
     decision: str | None = None
     message: str | None = None
+    closed: float | None = None
+
+    @property
+    def outcome(self) -> str:
+        return ": ".join(filter(None, [self.decision, self.message]))
 
     @property
     def is_permission(self) -> bool:

@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 from textual import events
@@ -136,3 +137,23 @@ async def test_an_ask_from_another_project_says_so_and_a_click_answers_it(hive, 
         await ui.pilot.click("Options", offset=(6, 1))
         await ui.sees_no("waiting")
         assert speaker.call("hivemind", "ask", {"ask_id": asked["ask_id"]})["decision"] == "no"
+
+
+async def test_a_lings_story_and_the_search_of_past_asks(hive, ask, console):
+    hive.configure(console={"open_asks": False})
+    hive.call("hivemind", "respond", ask_id=ask("Is 100% of it in euro?"), decision="No, yen")
+    hive.call("hivemind", "dismiss", ask_id=ask("Round up?"))
+    async with console() as ui:
+        await ui.press("s")
+        await ui.sees("dismissed", within="Timeline")
+        kinds = re.findall(r":\d\d  . (\w+)", ui.text_of("Timeline"))
+        assert kinds == ["prompt", "progress", "asked", "answered", "asked", "dismissed"]
+        ask("Anything else?")
+        await ui.sees("Anything else?", within="Timeline")
+
+        await ui.press("escape", "A")
+        await ui.sees("Round up?", "Anything else?", within="PickList")
+        await ui.type("% YEN")
+        await ui.until(lambda: "100%" in ui.text and "Round up?" not in ui.text)
+        await ui.press("enter")
+        await ui.sees("Is 100% of it in euro?", "◇ answered", "No, yen")

@@ -42,14 +42,14 @@ class Driver:
             await asyncio.sleep(0.03)
         return value
 
-    async def sees(self, *texts, within=None):
+    async def sees(self, *texts, within=None, timeout=30):
         def shown():
             if within and not self.app.screen.query(within):
                 return False
             screen = self.text_of(within) if within else self.text
             return all(text in screen for text in texts)
 
-        await self.until(shown)
+        await self.until(shown, timeout)
 
     async def sees_no(self, text):
         await self.until(lambda: text not in self.text)

@@ -1,5 +1,6 @@
 """Starting a ling."""
 
+import re
 import shlex
 from contextlib import suppress
 from itertools import count
@@ -17,8 +18,17 @@ from hive_tui.console.widgets.composer import Composer
 from hive_tui.console.widgets.field import Field
 from hive_tui.link.errors import HiveError
 
-UNSET = "as set up"
+UNSET, NO_ROLE = "as set up", "no role"
 _DRAFT = "spawn"
+
+
+class LastWord(SuggestFromList):
+    """Completes the last name of a list."""
+
+    async def get_suggestion(self, value: str) -> str | None:
+        last = re.split(r"[,\s]", value)[-1]
+        found = await super().get_suggestion(last) if last else None
+        return found and value.removesuffix(last) + found
 
 
 class SpawnDialog(Form[str]):
@@ -30,6 +40,8 @@ class SpawnDialog(Form[str]):
         self._agent, self._mode = Choice(id="agent"), Choice(id="mode")
         self._command = Input(placeholder="a program and its arguments", compact=True, id="command")
         self._model = Input(compact=True, id="model")
+        self._role = Choice(id="role")
+        self._presets = Input(placeholder="such as tdd, clarity; → completes", compact=True, id="presets")
         self._job = Composer(self.hive.drafts.get(_DRAFT, ""), id="task")
         self._advice = Static(id="advice")
 
@@ -39,21 +51,28 @@ class SpawnDialog(Form[str]):
         yield Field("Command", self._command)
         yield Field("Model", self._model)
         yield Field("Permissions", self._mode)
+        yield Field("Role", self._role)
+        yield Field("Presets", self._presets)
         yield Field("Task", self._job)
         yield self._advice
 
     def on_mount(self) -> None:
         self._offer_agents()
+        self._role.offer([NO_ROLE])
         self._look_again()
 
     @work
     async def _look_again(self) -> None:
-        """An agent may have been installed since the console opened."""
+        """Agents and the library's files may have come or gone since the console opened."""
         with suppress(HiveError):
             kinds = Kinds(**await self.hive.hub.call("agent", "kinds"))
             if kinds != self.hive.swarm.kinds:
                 self.hive.swarm.kinds = kinds
                 self._offer_agents()
+            roles = (await self.hive.hub.call("agent", "definitions"))["definitions"]
+            self._role.offer([NO_ROLE, *(role["name"] for role in roles)])
+            presets = (await self.hive.hub.call("preset", "list_slim"))["presets"]
+            self._presets.suggester = LastWord([preset["name"] for preset in presets])
 
     def _offer_agents(self) -> None:
         kinds = self.hive.swarm.kinds
@@ -74,7 +93,8 @@ class SpawnDialog(Form[str]):
         self._model.placeholder = ", or ".join(filter(None, ["its default", ", ".join(models)]))
         self._mode.offer([UNSET, *modes], self._mode.value)
         self._need(self._command, agent == COMMAND)
-        self._need(self._model, agent not in (SHELL, COMMAND))
+        for control in (self._model, self._role, self._presets):
+            self._need(control, kind is not None)
         self._need(self._mode, bool(modes))
         typed = agent in (SHELL, COMMAND)
         self._job.placeholder = "A first line to type into it, if any" if typed else "What should it do?"
@@ -82,7 +102,7 @@ class SpawnDialog(Form[str]):
 
     def on_resize(self) -> None:
         rows = sum(field.display for field in self.query(Field))
-        self.set_class(self.app.size.height >= rows * 2 + 12, "-tall")
+        self.set_class(self.app.size.height >= rows * 2 + 9, "-tall")
 
     def _need(self, control: Widget, needed: bool) -> None:
         control.query_ancestor(Field).display = needed
@@ -90,7 +110,7 @@ class SpawnDialog(Form[str]):
     def _wanted(self, control: Input | Choice) -> str | None:
         """Its value, unless it is hidden or was left alone."""
         value = control.value.strip() if control.query_ancestor(Field).display else ""
-        return value if value not in ("", UNSET) else None
+        return value if value not in ("", UNSET, NO_ROLE) else None
 
     def _free_name(self) -> str:
         taken = {ling.name for ling in self.hive.swarm.here()}
@@ -119,6 +139,8 @@ class SpawnDialog(Form[str]):
             argv=self._argv() if agent == COMMAND else None,
             model=self._wanted(self._model),
             permission_mode=self._wanted(self._mode),
+            role=self._wanted(self._role),
+            presets=(self._wanted(self._presets) or "").replace(",", " ").split() or None,
             task=self._job.text.strip() or None,
         )
         self.hive.drafts.pop(_DRAFT, None)

@@ -19,8 +19,6 @@ _MARKS = {
     "progress": ("·", "cyan"),
     "completed": ("✓", "green"),
     "error": ("✗", "red"),
-    "failed": ("✗", "red"),
-    "stopped": ("◑", "yellow"),
     "waiting": ("◌", "muted"),
     "sent": ("▸", "blue"),
     "delivered": ("●", "green"),
@@ -29,6 +27,7 @@ _MARKS = {
     "prompt": ("»", "magenta"),
     "asked": ("◆", "accent"),
     "answered": ("◇", "accent"),
+    "dismissed": ("◇", "muted"),
     "commit": ("+", "yellow"),
 }
 

@@ -7,6 +7,7 @@ from hive_tui.console.attach import attach
 from hive_tui.console.dialogs.confirm import Confirm
 from hive_tui.console.dialogs.message import MessageDialog
 from hive_tui.console.dialogs.page import Output
+from hive_tui.console.dialogs.story import Story
 from hive_tui.console.look.capture import captured
 from hive_tui.console.records import Ling
 from hive_tui.console.tabs.tab import Tab
@@ -19,6 +20,7 @@ LING = Group(
     Action("resume", "r", "Resume it", "resume"),
     Action("kill", "x", "Kill it; its work is kept", "kill"),
     Action("interrupt", "i", "Interrupt its turn", "interrupt"),
+    Action("story", "s", "Read its story", "story"),
     Action("output", "o", "Read its output, scrollback included"),
     Action("seen", "space", "Take away its ! mark", "seen"),
     Action("forget", "X", "Remove it from the list", "remove"),
@@ -65,6 +67,10 @@ class LingTab(Tab):
 
     def action_seen(self) -> None:
         self._tell(self.ling, "seen")
+
+    def action_story(self) -> None:
+        if self.ling:
+            self.app.push_screen(Story(self.ling))
 
     def action_output(self) -> None:
         if self.ling:

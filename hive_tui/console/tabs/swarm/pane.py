@@ -40,7 +40,7 @@ class Pane(Widget):
         if ling is None:
             entitle(self, "Pane")
             return
-        about = " · ".join(filter(None, [ling.agent, ling.role, ling.model, ling.branch]))
+        about = " · ".join(filter(None, [ling.agent, ling.model, ling.branch]))
         tokens = f"{ling.tokens:,} tokens" if ling.tokens else None
         ended = None if ling.exit_code is None or ling.alive else f"exit code {ling.exit_code}"
         entitle(self, ling.name, about, below=" · ".join(filter(None, [ended or ling.reason, tokens])))

@@ -1,0 +1,96 @@
+"""A ling's story: its prompts, shouts, asks, answers and commits on one timeline."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from rich.text import Text
+from textual import on, work
+from textual.app import ComposeResult
+
+from hive_tui.console.actions import Action, Group
+from hive_tui.console.dialogs.dialog import Dialog
+from hive_tui.console.dialogs.page import Page
+from hive_tui.console.hub import Hub
+from hive_tui.console.look.lines import clip, clock
+from hive_tui.console.look.prose import markdown
+from hive_tui.console.records import Ask, Ling, Shout, Task
+from hive_tui.console.swarm import News
+from hive_tui.console.widgets.rows import Rows
+from hive_tui.link.errors import HiveError
+
+STORY = Group(
+    "story", "In a ling's story", Action("read", "enter", "Read it whole", "read"), order=94, modal=True
+)
+_MOST = 500
+
+
+class Beat(NamedTuple):
+    at: float
+    kind: str
+    text: str
+
+
+async def story(hub: Hub, ling: Ling) -> list[Beat]:
+    tasks = [Task(**row) for row in (await hub.call_for(ling, "agent", "tasks", limit=_MOST))["tasks"]]
+    beats = [Beat(task.created, "prompt", task.preview) for task in tasks]
+    for row in (await hub.call_for(ling, "hivemind", "messages", limit=_MOST))["messages"]:
+        shout = Shout(**row)
+        beats.append(Beat(shout.at, shout.event_type, shout.message))
+    for row in (await hub.call_for(ling, "hivemind", "history", limit=_MOST))["asks"]:
+        ask = Ask(**row)
+        beats.append(Beat(ask.created, "asked", "\n\n".join(filter(None, [ask.question, ask.detail]))))
+        if ask.closed:
+            beats.append(Beat(ask.closed, ask.status, ask.outcome))
+    return sorted(beats, key=lambda beat: beat.at)
+
+
+class Timeline(Rows[Beat]):
+    BINDINGS = STORY.bindings()
+
+    def key(self, item: Beat) -> Hashable:
+        return item
+
+    def draw(self, item: Beat, width: int) -> list[Text]:
+        ink = self.hive.ink
+        line = Text.assemble((f"{clock(item.at)}  ", ink.muted), ink.tag(item.kind, 13))
+        yours = item.kind in ("prompt", "answered")
+        return [line.append(clip(item.text, width - line.cell_len), ink.bold if yours else ink.text)]
+
+    def empty(self) -> Text:
+        return self.hive.hint(
+            "Nothing has happened yet.\n{dialog.close}, then {ling.message} gives it a task."
+        )
+
+    @on(Rows.Chosen)
+    def action_read(self) -> None:
+        if beat := self.current:
+            self.app.push_screen(
+                Page(beat.kind.capitalize(), markdown(beat.text, self.hive.ink), clock(beat.at))
+            )
+
+
+class Story(Dialog[None]):
+    def __init__(self, ling: Ling) -> None:
+        super().__init__("Story", ling.name)
+        self._ling, self._timeline = ling, Timeline()
+
+    def body(self) -> ComposeResult:
+        yield self._timeline
+
+    def on_mount(self) -> None:
+        self.hive.changed.subscribe(self, self._heard)
+        self.call_after_refresh(self._load)
+
+    def _heard(self, news: News) -> None:
+        if any(event.agent_id == self._ling.agent_id for event in news.events):
+            self._load()
+
+    @work(exclusive=True)
+    async def _load(self) -> None:
+        try:
+            beats = await story(self.hive.hub, self._ling)
+        except HiveError as error:
+            self.complain(str(error))
+        else:
+            timeline = self._timeline
+            (timeline.show if timeline.cursor < len(timeline.items) - 1 else timeline.show_end)(beats)
