@@ -1,0 +1,113 @@
+"""A pack's optional `hive-pack.toml`: hashes, a minimum hive version, an expiry and targets."""
+
+import tomllib
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from packaging.version import Version
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from hive_tui import __version__
+from hive_tui.library.packs import rooted
+from hive_tui.library.packs.clients import Client
+from hive_tui.library.packs.registry import Audience
+from hive_tui.link.errors import HiveError
+
+MANIFEST = "hive-pack.toml"
+
+
+def _lowered(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _inside(path: str) -> str:
+    return "/".join(rooted.parts(path.removeprefix("./").removesuffix("/")))
+
+
+def _version(text: str) -> str:
+    try:
+        Version(text)
+    except ValueError:
+        raise ValueError(f'{text!r} is not a version such as "1.2.0"') from None
+    return text
+
+
+_Lowered = BeforeValidator(_lowered)
+_Path = Annotated[str, AfterValidator(_inside)]
+_Version = Annotated[str, Field(max_length=64), AfterValidator(_version)]
+_Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$"), _Lowered]
+
+
+class Target(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    paths: list[_Path] = Field(min_length=1)
+    agents: list[Annotated[Client, _Lowered]] | None = None
+    scopes: list[Annotated[Audience, _Lowered]] | None = None
+    min_hive_version: _Version | None = None
+
+    def covers(self, path: str) -> bool:
+        return any(path == named or path.startswith(f"{named}/") for named in self.paths)
+
+    def admits(self, agent: str | None, audience: Audience) -> bool:
+        return (self.agents is None or agent in self.agents) and (
+            self.scopes is None or audience in self.scopes
+        )
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: Literal[1] = 1
+    description: str = ""
+    min_hive_version: _Version | None = None
+    expires: datetime | None = None
+    hashes: dict[_Path, _Sha256] | None = None
+    targets: list[Target] = []
+
+
+def delivers(targets: list[Target], path: str, agent: str | None, audience: Audience) -> bool:
+    """A file that no target covers goes everywhere; any other, where one of its targets says."""
+    covering = [target for target in targets if target.covers(path)]
+    return not covering or any(target.admits(agent, audience) for target in covering)
+
+
+def require(minimum: str | None, what: str) -> None:
+    if minimum and Version(__version__) < Version(minimum):
+        raise HiveError(
+            f"{what} needs hive {minimum} or later, and this is {__version__}. "
+            "Upgrade hive, or pin the pack to an older ref."
+        )
+
+
+def read_manifest(folder: Path) -> Manifest:
+    names = [entry.name for entry in folder.iterdir() if entry.name.casefold() == MANIFEST]
+    found = rooted.read(folder, min(names)) if names else None
+    if found is None:
+        return Manifest()
+    try:
+        written = tomllib.loads(found.data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise HiveError(f"{MANIFEST} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise HiveError(f"{MANIFEST} is not valid TOML: {error}.") from None
+    # First, because a manifest for a later hive may well have keys that this one does not know.
+    minimum = {key: value for key, value in written.items() if key == "min_hive_version"}
+    require(_validated(minimum).min_hive_version, "It")
+    manifest = _validated(written)
+    if (end := manifest.expires) and end.replace(tzinfo=end.tzinfo or UTC) <= datetime.now(UTC):
+        raise HiveError(f"{MANIFEST} expired on {end:%Y-%m-%d}. Ask the pack's owners to renew it.")
+    return manifest
+
+
+def _validated(written: dict[str, Any]) -> Manifest:
+    try:
+        return Manifest.model_validate(written)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(str(part) for part in first["loc"])
+        if first["type"] == "extra_forbidden":
+            known = ", ".join((Target if len(first["loc"]) > 1 else Manifest).model_fields)
+            raise HiveError(f"{MANIFEST} has an unknown key, {key}. The keys there are {known}.") from None
+        raise HiveError(f"{MANIFEST}, at {key}: {first['msg'].removeprefix('Value error, ')}.") from None
