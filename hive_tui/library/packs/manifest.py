@@ -9,6 +9,7 @@ from packaging.version import Version
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from hive_tui import __version__
+from hive_tui.core.problems import first_problem
 from hive_tui.library.packs import rooted
 from hive_tui.library.packs.clients import Client
 from hive_tui.library.packs.registry import Audience
@@ -29,7 +30,7 @@ def _version(text: str) -> str:
     try:
         Version(text)
     except ValueError:
-        raise ValueError(f'{text!r} is not a version such as "1.2.0"') from None
+        raise ValueError(f'should be a version such as "1.2.0", not {text!r}') from None
     return text
 
 
@@ -49,6 +50,9 @@ class Target(BaseModel):
 
     def covers(self, path: str) -> bool:
         return any(path == named or path.startswith(f"{named}/") for named in self.paths)
+
+    def has_context(self) -> bool:
+        return any(path.partition("/")[0] == "context" for path in self.paths)
 
     def admits(self, agent: str | None, audience: Audience) -> bool:
         return (self.agents is None or agent in self.agents) and (
@@ -105,9 +109,4 @@ def _validated(written: dict[str, Any]) -> Manifest:
     try:
         return Manifest.model_validate(written)
     except ValidationError as error:
-        first = error.errors()[0]
-        key = ".".join(str(part) for part in first["loc"])
-        if first["type"] == "extra_forbidden":
-            known = ", ".join((Target if len(first["loc"]) > 1 else Manifest).model_fields)
-            raise HiveError(f"{MANIFEST} has an unknown key, {key}. The keys there are {known}.") from None
-        raise HiveError(f"{MANIFEST}, at {key}: {first['msg'].removeprefix('Value error, ')}.") from None
+        raise HiveError(f"{MANIFEST}: {first_problem(error, Manifest.model_fields, 'key')}") from None

@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from hive_tui.core.text import one_line
+from hive_tui.library.packs.clients import Client
 from hive_tui.library.packs.contents import KINDS, Contents, digest, read_files
 from hive_tui.library.packs.manifest import read_manifest, require
 from hive_tui.library.packs.registry import Audience, Pack
@@ -52,7 +54,9 @@ def fetch(state: Path, pack: Pack, readers: Collection[tuple[str | None, Audienc
         commit = asyncio.run(_check_out(folder, pack)) if pack.kind == "git" else None
         manifest = read_manifest(folder)
         for target in manifest.targets:
-            if any(target.admits(*reader) for reader in readers):
+            # Any agent may be spawned as a ling, and would be given the context.
+            agents = list(Client) if target.has_context() else []
+            if any(target.admits(each, audience) for agent, audience in readers for each in (agent, *agents)):
                 require(target.min_hive_version, target.paths[0])
         files = read_files(folder, manifest)
         return Contents(pack, commit or digest(files), manifest, files)
@@ -81,15 +85,15 @@ async def _check_out(clone: Path, pack: Pack) -> str:
     for stale in [*clone.glob(".git/*.lock"), *clone.glob(".git/refs/**/*.lock")]:
         stale.unlink()
     commit = await _newest_commit(clone, pack)
-    status = await git(
-        clone, *_NO_HOOKS, "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--ignored", "-uall"
+    status = await _git(
+        clone, "status", "--porcelain=v2", "--branch", "--ignored", "-uall"
     )
     if f"# branch.oid {commit}" not in status or any(line[0] != "#" for line in status.splitlines()):
-        tree = await git(clone, "ls-tree", "-r", "-d", "-z", commit, "--", *KINDS)
+        tree = await _git(clone, "ls-tree", "-r", "-d", "-z", commit, "--", *KINDS)
         if submodule := re.search(r"(?:^|\0)160000 [^\t]*\t([^\0]*)", tree):
             raise HiveError(f"{submodule[1]} is a submodule. Add its repository as a pack of its own.")
-        await git(clone, *_NO_HOOKS, "checkout", "--quiet", "--force", "--detach", commit)
-        await git(clone, *_NO_HOOKS, "clean", "--quiet", "-ffdx")
+        await _git(clone, "checkout", "--quiet", "--force", "--detach", commit)
+        await _git(clone, "clean", "--quiet", "-ffdx")
     return commit
 
 
@@ -97,9 +101,8 @@ async def _newest_commit(clone: Path, pack: Pack) -> str:
     if re.fullmatch(r"[0-9a-f]{40}", pack.ref or "") and (known := await _commit(clone, str(pack.ref))):
         return known
     wanted = ["+refs/heads/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*"]
-    await git(
+    await _git(
         clone,
-        *_NO_HOOKS,
         *("fetch", "--quiet", "--prune", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules"),
         *("--", pack.source, *(wanted if pack.ref else [f"+HEAD:{_DEFAULT_BRANCH}"])),
     )
@@ -114,4 +117,14 @@ async def _newest_commit(clone: Path, pack: Pack) -> str:
 
 async def _commit(clone: Path, name: str) -> str:
     """The commit's id, or nothing."""
-    return (await git(clone, "rev-list", "-1", "--ignore-missing", f"{name}^{{commit}}", "--")).strip()
+    return (await _git(clone, "rev-list", "-1", "--ignore-missing", f"{name}^{{commit}}", "--")).strip()
+
+
+async def _git(clone: Path, *arguments: str) -> str:
+    # The git directory is named, since git would pass over a damaged one and act on a repository above it.
+    done = await git(clone, "--git-dir=.git", *_NO_HOOKS, *arguments, timeout=300, check=False)
+    if done.code:
+        said = one_line(done.errors.partition("\n\n")[0], 400).rstrip(".")
+        check = "the source and your access to it" if arguments[0] == "fetch" else "the pack's repository"
+        raise HiveError(f"git {arguments[0]} failed ({said}). Check {check}, or delete hive's clone, {clone}.")
+    return done.text

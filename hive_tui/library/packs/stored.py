@@ -6,11 +6,17 @@ from typing import ClassVar, Self
 
 from pydantic import BaseModel
 
+from hive_tui.core.home import Home
 from hive_tui.library.packs import rooted
 from hive_tui.library.packs.rooted import Content
 from hive_tui.link.errors import HiveError
 
 FORMAT = 1
+
+
+def state_of(home: Home) -> Path:
+    """The folder that holds all that packs know."""
+    return home.data / "packs"
 
 
 class Stored(BaseModel):
