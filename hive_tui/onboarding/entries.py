@@ -47,10 +47,16 @@ class ServerEntry:
             # An ask, or a wait for a ling's result, may take hours.
             usual = {"type": "stdio", "timeout": _DAY * 1000} if self._is_claude else {"tool_timeout_sec": _DAY}
             file.put(keys, {key: value for key, value in launch.items() if value} | usual)
-        else:
-            for key, value in launch.items():
-                if value or key in found:
-                    file.put([*keys, key], value)
+            return file.save()
+        variables = launch.pop("env")
+        for key, value in launch.items():
+            file.put([*keys, key], value)
+        if variables and "env" not in found:
+            file.put([*keys, "env"], variables)
+        for name, value in variables.items():
+            file.put([*keys, "env", name], value)
+        for name in found.get("env", {}).keys() - variables.keys():
+            file.drop([*keys, "env", name])
         return file.save()
 
     def remove(self) -> bool:

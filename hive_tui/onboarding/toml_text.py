@@ -19,7 +19,12 @@ def put(text: str, keys: Sequence[Any], value: Any) -> str:
     parent: Any = document
     for key in keys[:-1]:
         parent = parent.get(key, {})
-    if isinstance(value, dict) and keys[-1] not in parent and not isinstance(parent, InlineTable):
+    is_new = keys[-1] not in parent
+    if is_new and len(keys) > 2 and (header := re.search(rf"(?m){_opening(keys[:-1])}\].*\n", text)):
+        # tomlkit would put it last, below the comments that introduce the next table.
+        line = f"{keys[-1]} = {_inline(value).as_string()}{newline}"
+        return text[: header.end()] + line + text[header.end() :]
+    if is_new and len(keys) == 2 and not isinstance(parent, InlineTable):
         lines = [f"[{'.'.join(keys)}]", *(f"{key} = {_inline(inner).as_string()}" for key, inner in value.items())]
         return text + (newline if text else "") + newline.join(lines) + newline
     parent[keys[-1]] = _inline(value)
@@ -42,11 +47,10 @@ def drop(text: str, keys: Sequence[Any]) -> str:
 
 
 def _without_sections(text: str, keys: Sequence[str]) -> str:
-    name = r"\s*\.\s*".join(rf"""["']?{re.escape(key)}["']?""" for key in keys)
     headers = list(_HEADER.finditer(text))
     ends = [header.start() for header in headers[1:]] + [len(text)]
     for header, end in reversed(list(zip(headers, ends, strict=False))):
-        if re.match(rf"\s*\[\s*{name}\s*[.\]]", header[0]):
+        if re.match(rf"{_opening(keys)}[.\]]", header[0]):
             kept = _TRAILING_COMMENTS.search(text, header.end(), end)
             above = text[: header.start()]
             below = text[kept.start() if kept else end :]
@@ -54,6 +58,12 @@ def _without_sections(text: str, keys: Sequence[str]) -> str:
                 above = above.removesuffix("\n").removesuffix("\r")
             text = above + below
     return text
+
+
+def _opening(keys: Sequence[str]) -> str:
+    """A pattern for a section's header, as far as these keys."""
+    name = r"\s*\.\s*".join(rf"""["']?{re.escape(key)}["']?""" for key in keys)
+    return rf"^[ \t]*\[\s*{name}\s*"
 
 
 def _meaning(text: str, top: str) -> dict[str, Any]:

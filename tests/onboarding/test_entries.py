@@ -103,9 +103,11 @@ def test_an_entry_in_an_inline_table_comes_and_goes(entry):
     assert "# inline" in server.path.read_text()
 
 
-def test_an_older_entry_is_renewed_in_place_and_keeps_what_the_user_added(entry):
-    ours = '[mcp_servers.hive]\ncommand = "hive"\nargs = ["mcp"]\nenabled = false # later\n\n'
-    ours += '[mcp_servers.hive.env]\nGH_HOST = "corp"\n\n'
+@pytest.mark.parametrize(
+    "env", ['\n[mcp_servers.hive.env]\nGH_HOST = "corp"\nXDG_DATA_HOME = "/old"\n', 'env = { GH_HOST = "corp" }\n']
+)
+def test_an_older_entry_is_renewed_in_place_and_keeps_what_the_user_added(entry, env):
+    ours = '[mcp_servers.hive]\ncommand = "hive"\nargs = ["mcp"]\nenabled = false # later\n' + env + "\n"
     server = entry("codex", TOML.replace("# Trusted", ours + "# Trusted"))
 
     assert (server.state(), server.install(), server.state()) == ("outdated", True, "installed")

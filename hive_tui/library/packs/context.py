@@ -1,6 +1,7 @@
 """Always-on context: the packs' `context/` documents, whole and verified, or not at all."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from hive_tui.library.packs import rooted
@@ -18,7 +19,7 @@ def always_on(state: Path, place: Path, agent: str | None) -> str:
     """The text for that agent in that folder, from the local cache alone."""
     active = Active.read(state)
     return _render(
-        Registry.read(state), active, place.resolve(), agent, lambda pack, path: _cached(state, active, pack, path)
+        Registry.read(state), active, place.resolve(), agent, partial(_cached, state, active)
     )
 
 
@@ -32,6 +33,13 @@ def check(state: Path, registry: Registry, active: Active, fresh: dict[str, Cont
         if any(pack.name in fresh for pack in registry.packs_in(place)):
             for agent in Client:
                 _render(registry, active, place, agent, read)
+
+
+def check_cache(state: Path, registry: Registry, active: Active) -> None:
+    """Raise unless every agent gets its whole context everywhere, as things stand."""
+    for place in (None, *sorted(registry.workspaces())):
+        for agent in Client:
+            _render(registry, active, place, agent, partial(_cached, state, active))
 
 
 def _render(

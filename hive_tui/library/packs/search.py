@@ -7,8 +7,7 @@ from pathlib import Path, PurePosixPath
 from hive_tui.core import frontmatter
 from hive_tui.core.text import one_line
 from hive_tui.library.packs import sources
-from hive_tui.library.packs.contents import item_of, kind_of, read_files
-from hive_tui.library.packs.manifest import Manifest
+from hive_tui.library.packs.contents import item_of, kind_of
 from hive_tui.library.packs.registry import Pack, Registry
 from hive_tui.link.errors import HiveError
 
@@ -41,9 +40,7 @@ def search(state: Path, query: str) -> tuple[list[Match], list[str]]:
 
 
 def _documents(state: Path, pack: Pack) -> Iterator[tuple[Match, str]]:
-    with sources.naming(pack):
-        files = read_files(sources.folder_of(state, pack), Manifest())
-    for path, file in files.items():
+    for path, file in sources.as_last_fetched(state, pack).files.items():
         is_skill = kind_of(path) == "skills"
         if path.lower().endswith("/skill.md" if is_skill else ".md"):
             text = file.data.decode("utf-8-sig", errors="replace")

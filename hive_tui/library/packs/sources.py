@@ -49,7 +49,7 @@ def folder_of(state: Path, pack: Pack) -> Path:
 
 def fetch(state: Path, pack: Pack, readers: Collection[tuple[str | None, Audience]] = ()) -> Contents:
     """The pack's newest contents, checked. `readers` are those whose targets' minimum versions must hold."""
-    with naming(pack):
+    with _naming(pack):
         folder = folder_of(state, pack)
         commit = asyncio.run(_check_out(folder, pack)) if pack.kind == "git" else None
         manifest = read_manifest(folder)
@@ -62,15 +62,24 @@ def fetch(state: Path, pack: Pack, readers: Collection[tuple[str | None, Audienc
         return Contents(pack, commit or digest(files), manifest, files)
 
 
+def as_last_fetched(state: Path, pack: Pack) -> Contents:
+    """With no network and no lock."""
+    with _naming(pack):
+        manifest = read_manifest(folder := folder_of(state, pack))
+        files = read_files(folder, manifest)
+        return Contents(pack, digest(files), manifest, files)
+
+
 @contextlib.contextmanager
-def naming(pack: Pack) -> Iterator[None]:
+def _naming(pack: Pack) -> Iterator[None]:
     """Say which pack a failure is about."""
     try:
         yield
     except HiveError as error:
         raise HiveError(f"Pack {pack.name}: {error}") from None
     except OSError as error:
-        raise HiveError(f"Pack {pack.name}: {error.filename} cannot be read: {error.strerror}.") from None
+        way_out = "Run `hive sync --all`." if pack.kind == "git" else "Put it back, or remove the pack."
+        raise HiveError(f"Pack {pack.name}: {error.filename} cannot be read: {error.strerror}. {way_out}") from None
 
 
 async def _check_out(clone: Path, pack: Pack) -> str:
