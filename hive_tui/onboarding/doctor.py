@@ -1,5 +1,6 @@
 """Looking a hive over. It changes nothing and starts no hub."""
 
+import asyncio
 import os
 import re
 import subprocess
@@ -7,11 +8,12 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from hive_tui.core.discovery import modules_in
 from hive_tui.core.home import Home
 from hive_tui.link.errors import HiveError
+from hive_tui.workspace.projects import repository_root
 
 Status = Literal["ok", "info", "warning", "error"]
 
@@ -29,6 +31,10 @@ class Setting:
     home: Home
     directory: Path
     project: Path
+
+    @classmethod
+    def at(cls, home: Home, directory: Path) -> Self:
+        return cls(home, directory, asyncio.run(repository_root(directory)) or directory)
 
 
 def examine(setting: Setting) -> list[Finding]:

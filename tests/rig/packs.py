@@ -82,8 +82,7 @@ class Machine:
     def destination(self, name, agent="claude", scope="workspace", path=None):
         """The root that it installs into."""
         from hive_tui.library.packs import manage
-        from hive_tui.library.packs.clients import Client
-        from hive_tui.library.packs.registry import Scope
+        from hive_tui.library.packs.clients import Client, Scope
 
         if scope != "root" and path is None:
             path = self.workspace(name)

@@ -5,6 +5,12 @@ from enum import StrEnum
 from pathlib import Path
 
 
+class Scope(StrEnum):
+    ROOT = "root"
+    WORKSPACE = "workspace"
+    DIRECTORY = "directory"
+
+
 class Client(StrEnum):
     CLAUDE = "claude"
     CODEX = "codex"

@@ -9,12 +9,12 @@ from pathlib import Path
 from hive_tui.core.ids import new_id
 from hive_tui.library.packs import journal, receipts, sources
 from hive_tui.library.packs.cache import ACTIVE, Active
-from hive_tui.library.packs.clients import Client
+from hive_tui.library.packs.clients import Client, Scope
 from hive_tui.library.packs.contents import KINDS, Contents
 from hive_tui.library.packs.journal import Step, rewrite
 from hive_tui.library.packs.ledger import Ledger
 from hive_tui.library.packs.plan import Action, Plan, plan_for
-from hive_tui.library.packs.registry import REGISTRY, Destination, Registry, Scope
+from hive_tui.library.packs.registry import REGISTRY, Destination, Registry
 from hive_tui.link.errors import HiveError
 
 

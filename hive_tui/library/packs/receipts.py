@@ -6,9 +6,8 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from hive_tui import __version__
-from hive_tui.library.packs.clients import Client
+from hive_tui.library.packs.clients import Client, Scope
 from hive_tui.library.packs.plan import Action, Plan
-from hive_tui.library.packs.registry import Scope
 from hive_tui.library.packs.stored import Stored
 
 KEPT = 256

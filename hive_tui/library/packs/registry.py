@@ -1,25 +1,18 @@
 """Which packs there are, where they are installed, and which of them hold in a given folder."""
 
 from collections.abc import Iterable
-from enum import StrEnum
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from hive_tui.library.packs.clients import Client
+from hive_tui.library.packs.clients import Client, Scope
 from hive_tui.library.packs.stored import Stored
 from hive_tui.link.errors import HiveError
 
 REGISTRY = "registry.json"
 
 Audience = Literal["user", "workspace"]
-
-
-class Scope(StrEnum):
-    ROOT = "root"
-    WORKSPACE = "workspace"
-    DIRECTORY = "directory"
 
 
 class Pack(BaseModel):
