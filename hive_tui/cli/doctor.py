@@ -9,7 +9,12 @@ from hive_tui.cli.output import AsJson, print_json, print_table, say
 from hive_tui.cli.setting_up import counted
 from hive_tui.core.home import Home
 
-_MARKS = {"ok": ("✓", "green"), "info": ("·", "dim"), "warning": ("!", "bold yellow"), "error": ("✗", "bold red")}
+_MARKS = {
+    "ok": ("✓", "green"),
+    "info": ("·", "dim"),
+    "warning": ("!", "bold yellow"),
+    "error": ("✗", "bold red"),
+}
 
 
 @app.command()
@@ -23,7 +28,11 @@ def doctor(as_json: AsJson = False) -> None:
         print_json({"ok": not errors, "findings": [vars(each) for each in findings]})
     else:
         rows = [
-            (_MARKS[each.status], (each.check, "bold"), each.message + (f"\n→ {each.fix}" if each.fix else ""))
+            (
+                _MARKS[each.status],
+                (each.check, "bold"),
+                each.message + (f"\n→ {each.fix}" if each.fix else ""),
+            )
             for each in findings
         ]
         print_table(("", "CHECK", "FINDING"), rows, "")

@@ -20,7 +20,9 @@ def init(
         typer.Option("--client", case_sensitive=False, help="An agent to connect. Default: those on PATH."),
     ] = None,
     workspace: Annotated[Path | None, typer.Option(help="Set up this folder alone, not your user.")] = None,
-    pack: Annotated[str | None, typer.Option(metavar="SOURCE", help="Also add this pack, and sync it.")] = None,
+    pack: Annotated[
+        str | None, typer.Option(metavar="SOURCE", help="Also add this pack, and sync it.")
+    ] = None,
     schedule: Annotated[bool, typer.Option("--schedule", help="Also sync packs on a timer.")] = False,
     apply: Annotated[bool, typer.Option("--apply", help="Go ahead without asking.")] = False,
 ) -> None:

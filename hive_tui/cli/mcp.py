@@ -8,7 +8,15 @@ import typer
 
 from hive_tui.cli.app import app
 from hive_tui.cli.output import AsJson, say
-from hive_tui.cli.setting_up import AnyClient, OneClient, folder, humans_home, install_entry, remove_entry, show_entries
+from hive_tui.cli.setting_up import (
+    AnyClient,
+    OneClient,
+    folder,
+    humans_home,
+    install_entry,
+    remove_entry,
+    show_entries,
+)
 from hive_tui.core.home import Home
 from hive_tui.library.packs.clients import Client
 
@@ -24,7 +32,9 @@ def serve(
     context: typer.Context,
     port: Annotated[
         int | None,
-        typer.Option("--http", metavar="PORT", min=0, max=65535, help="Serve on this loopback port, with a token."),
+        typer.Option(
+            "--http", metavar="PORT", min=0, max=65535, help="Serve on this loopback port, with a token."
+        ),
     ] = None,
 ) -> None:
     """Serve MCP on standard input and output, for any client."""

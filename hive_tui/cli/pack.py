@@ -23,7 +23,9 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 def add(
     name: Name,
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="A git URL, a git repository or a folder.")],
-    ref: Annotated[str | None, typer.Option(help="Pin it to a branch, tag or commit. HEAD unpins it.")] = None,
+    ref: Annotated[
+        str | None, typer.Option(help="Pin it to a branch, tag or commit. HEAD unpins it.")
+    ] = None,
     workspaces: Annotated[
         list[Path] | None, typer.Option("--workspace", help="Use it only in this folder; repeat it.")
     ] = None,
@@ -38,7 +40,9 @@ def add(
     at = f" at commit {added.revision[:10]}" if added.pack.kind == "git" else ""
     say(f"Added {name}{at}: {holdings(cache.counts(added))}.")
     if "skills" in cache.counts(added) and not Registry.read(state).destinations:
-        say("Its skills need a destination, such as: hive pack destination add mine --agent claude --scope root")
+        say(
+            "Its skills need a destination, such as: hive pack destination add mine --agent claude --scope root"
+        )
     say("`hive sync --all` shows what it would change, and --apply does it.")
 
 
@@ -55,7 +59,8 @@ def list_packs(as_json: AsJson = False) -> None:
     if as_json:
         shown = ("revision", "description", "counts")
         listed = [
-            each.model_dump(mode="json") | {key: getattr(copy, key, None) for key in shown} for each, copy in packs
+            each.model_dump(mode="json") | {key: getattr(copy, key, None) for key in shown}
+            for each, copy in packs
         ]
         return print_json({"packs": listed})
     rows = [
@@ -87,7 +92,9 @@ def search(words: Annotated[list[str], typer.Argument(metavar="WORDS...")], as_j
     for problem in problems:
         say(problem, err=True)
     rows = [(match.pack, (match.kind, "dim"), (match.name, "bold"), match.description) for match in matches]
-    return print_table(("PACK", "KIND", "NAME", "DESCRIPTION"), rows, "Nothing in your packs has all those words.")
+    return print_table(
+        ("PACK", "KIND", "NAME", "DESCRIPTION"), rows, "Nothing in your packs has all those words."
+    )
 
 
 @pack.command()

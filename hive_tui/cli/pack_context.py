@@ -7,7 +7,14 @@ import typer
 
 from hive_tui.cli.output import AsJson, say
 from hive_tui.cli.pack import pack
-from hive_tui.cli.setting_up import AnyClient, OneClient, humans_home, install_entry, remove_entry, show_entries
+from hive_tui.cli.setting_up import (
+    AnyClient,
+    OneClient,
+    humans_home,
+    install_entry,
+    remove_entry,
+    show_entries,
+)
 from hive_tui.core.home import Home
 from hive_tui.library.packs.clients import Client
 

@@ -21,7 +21,9 @@ def add(
     agent: Annotated[Client, typer.Option(case_sensitive=False, help="The agent that reads it.")],
     scope: Annotated[
         Scope,
-        typer.Option(case_sensitive=False, help="Your own folder for that agent, a workspace's, or any folder."),
+        typer.Option(
+            case_sensitive=False, help="Your own folder for that agent, a workspace's, or any folder."
+        ),
     ],
     path: Annotated[Path | None, typer.Option(help="The workspace (default: here), or the folder.")] = None,
 ) -> None:
@@ -49,7 +51,7 @@ def list_destinations(as_json: AsJson = False) -> None:
         return print_json({"destinations": rows})
     shown = ("name", "agent", "scope", "files", "root")
     empty = "No destinations. `hive pack destination add NAME --agent claude --scope root` adds one."
-    return print_table([key.upper() for key in shown], [[row[key] for key in shown] for row in rows], empty)
+    return print_table([key.upper() for key in shown], [[str(row[key]) for key in shown] for row in rows], empty)
 
 
 @destination.command()

@@ -9,12 +9,16 @@ from hive_tui.cli.output import AsJson, print_json, say
 from hive_tui.cli.setting_up import counted, humans_home
 from hive_tui.core.home import Home
 
-schedule = typer.Typer(help="Sync packs on a timer: systemd's on Linux, launchd's on macOS.", no_args_is_help=True)
+schedule = typer.Typer(
+    help="Sync packs on a timer: systemd's on Linux, launchd's on macOS.", no_args_is_help=True
+)
 app.add_typer(schedule, name="schedule")
 
 
 @schedule.command()
-def install(interval: Annotated[int, typer.Option(min=1, max=10_080, help="Minutes between syncs.")] = 15) -> None:
+def install(
+    interval: Annotated[int, typer.Option(min=1, max=10_080, help="Minutes between syncs.")] = 15,
+) -> None:
     """Run `hive sync --all --apply` on a timer. Installing it again replaces it."""
     from hive_tui.onboarding.schedule import Schedule
 

@@ -57,4 +57,6 @@ def show_entries(entries: "list[ServerEntry] | list[HookEntry]", as_json: bool) 
     if as_json:
         print_json({"clients": [dict(zip(("client", "state", "path"), row, strict=True)) for row in found]})
     else:
-        print_table(("CLIENT", "STATE", "FILE"), [(who, _STATES[state], path) for who, state, path in found], "")
+        print_table(
+            ("CLIENT", "STATE", "FILE"), [(who, _STATES[state], path) for who, state, path in found], ""
+        )

@@ -26,7 +26,9 @@ def sync(
     ] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Make the changes.")] = False,
     everything: Annotated[bool, typer.Option("--all", help="Every destination and pack.")] = False,
-    names: Annotated[list[str] | None, typer.Option("--destination", help="Only this one; repeat it.")] = None,
+    names: Annotated[
+        list[str] | None, typer.Option("--destination", help="Only this one; repeat it.")
+    ] = None,
     adopt: Annotated[
         bool, typer.Option("--adopt-existing", help="Take over files that have the pack's exact bytes.")
     ] = False,

@@ -41,7 +41,9 @@ def examine(setting: Setting) -> list[Finding]:
     modules = modules_in("hive_tui.onboarding.checks")
     modules.sort(key=lambda module: getattr(module, "ORDER", 100))
     with ThreadPoolExecutor(len(modules)) as pool:
-        each = pool.map(lambda module: _run(module.__name__.rpartition(".")[2], module.check, setting), modules)
+        each = pool.map(
+            lambda module: _run(module.__name__.rpartition(".")[2], module.check, setting), modules
+        )
         return [finding for findings in each for finding in findings]
 
 
@@ -72,5 +74,7 @@ def _run(name: str, check: Callable[[Setting], Iterable[Finding]], setting: Sett
         findings.append(refused(name, error))
     except Exception as error:
         problem = f"This check failed: {type(error).__name__}: {error}"
-        findings.append(Finding(name, "error", problem, "If that names no file of yours, report it as a bug."))
+        findings.append(
+            Finding(name, "error", problem, "If that names no file of yours, report it as a bug.")
+        )
     return findings

@@ -45,7 +45,9 @@ class ServerEntry:
         launch = self._launch(found or {})
         if found is None:
             # An ask, or a wait for a ling's result, may take hours.
-            usual = {"type": "stdio", "timeout": _DAY * 1000} if self._is_claude else {"tool_timeout_sec": _DAY}
+            usual = (
+                {"type": "stdio", "timeout": _DAY * 1000} if self._is_claude else {"tool_timeout_sec": _DAY}
+            )
             file.put(keys, {key: value for key, value in launch.items() if value} | usual)
             return file.save()
         variables = launch.pop("env")
@@ -75,7 +77,11 @@ class ServerEntry:
     def _keys(self) -> list[Key]:
         if not self._is_claude:
             return ["mcp_servers", "hive"]
-        return ["projects", str(self.workspace), "mcpServers", "hive"] if self.workspace else ["mcpServers", "hive"]
+        return (
+            ["projects", str(self.workspace), "mcpServers", "hive"]
+            if self.workspace
+            else ["mcpServers", "hive"]
+        )
 
     def _launch(self, found: dict[str, Any]) -> dict[str, Any]:
         program, *arguments = invocation.command("hive_tui", "mcp")

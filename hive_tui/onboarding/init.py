@@ -55,7 +55,9 @@ def plan(home: Home, wishes: Wishes) -> Setup:
     for client in wishes.clients:
         server = ServerEntry(home, client, wishes.workspace)
         if (state := server.state()) == "foreign":
-            setup.notes.append(f"{server.path} has another program's server named hive, which stays as it is.")
+            setup.notes.append(
+                f"{server.path} has another program's server named hive, which stays as it is."
+            )
         elif state != "installed":
             what = f"Let {client} coordinate the swarm: add the MCP server hive to {server.path}"
             setup.steps.append(Step(what, server.install))
@@ -65,7 +67,9 @@ def plan(home: Home, wishes: Wishes) -> Setup:
         what = f"Sync packs every {DEFAULT_MINUTES} minutes: install {schedule.timer.files[-1]}"
         setup.steps.append(Step(what, schedule.install))
     if not wishes.clients:
-        setup.notes.append("Neither claude nor codex is on PATH. Name one with --client to connect it anyway.")
+        setup.notes.append(
+            "Neither claude nor codex is on PATH. Name one with --client to connect it anyway."
+        )
     return setup
 
 
@@ -86,7 +90,9 @@ def _pack(home: Home, registry: Registry, wishes: Wishes) -> Iterator[Step]:
 def _delivery(home: Home, registry: Registry, client: Client, workspace: Path | None) -> Iterator[Step]:
     root = workspace / client.workspace_folder if workspace else client.user_folder()
     if all(each.root.resolve() != root.resolve() for each in registry.destinations):
-        name = _free(f"{client}-{workspace.name}" if workspace else client, {d.name for d in registry.destinations})
+        name = _free(
+            f"{client}-{workspace.name}" if workspace else client, {d.name for d in registry.destinations}
+        )
         scope = Scope.WORKSPACE if workspace else Scope.ROOT
         add = partial(manage.add_destination, state_of(home), name, client, scope, workspace)
         yield Step(f"Install packs' skills for {client} in {root}, as the destination {name}", add)

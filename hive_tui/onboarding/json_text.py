@@ -56,7 +56,10 @@ def drop(text: str, keys: Sequence[Key]) -> str:
         comma = bare.index(",", found.end) - found.end
         return head + (tail[:comma] + tail[comma + 1 :]).lstrip()
     # A line comment just above must keep the line break that ends it.
-    if "\n" in tail[: len(tail) - len(tail.lstrip())] or head.rstrip() == head[: len(bare[: found.start].rstrip())]:
+    if (
+        "\n" in tail[: len(tail) - len(tail.lstrip())]
+        or head.rstrip() == head[: len(bare[: found.start].rstrip())]
+    ):
         head = head.rstrip()
     if len(members) > 1:
         comma = bare.index(",", members[-2].end)

@@ -34,7 +34,9 @@ class LoopbackServer(ThreadingHTTPServer):
         try:
             super().__init__(("127.0.0.1", port), _Relay)
         except OSError as error:
-            raise HiveError(f"Port {port} cannot be opened: {error.strerror}. Pick another, or 0 for any.") from None
+            raise HiveError(
+                f"Port {port} cannot be opened: {error.strerror}. Pick another, or 0 for any."
+            ) from None
         self.url = f"http://127.0.0.1:{self.server_port}/mcp"
 
 
@@ -106,12 +108,16 @@ class _Relay(BaseHTTPRequestHandler):
     def _refuse(self, status: int, message: str) -> None:
         body = json.dumps({"jsonrpc": "2.0", "id": None, "error": {"code": HUB_ERROR, "message": message}})
         hint = {401: {"WWW-Authenticate": "Bearer"}, 405: {"Allow": "POST"}}.get(status, {})
-        self._answer(status, {"Content-Type": "application/json", "Connection": "close", **hint}, body.encode())
+        self._answer(
+            status, {"Content-Type": "application/json", "Connection": "close", **hint}, body.encode()
+        )
 
     def _answer(self, status: int, headers: dict[str, str], body: bytes | None) -> None:
         try:
             self.send_response(status)
-            for name, value in (headers | ({} if body is None else {"Content-Length": str(len(body))})).items():
+            for name, value in (
+                headers | ({} if body is None else {"Content-Length": str(len(body))})
+            ).items():
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(body or b"")

@@ -22,7 +22,9 @@ def reply(payload: dict[str, Any], data: str, agent: str) -> dict[str, Any] | No
         text = always_on(state_of(Home(Path(data))), Path(payload.get("cwd") or "."), agent)
     except HiveError as error:
         return {"systemMessage": f"hive gave this session no pack context. {error}"}
-    return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}} if text else None
+    return (
+        {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}} if text else None
+    )
 
 
 if __name__ == "__main__":

@@ -25,7 +25,10 @@ def put(text: str, keys: Sequence[Any], value: Any) -> str:
         line = f"{keys[-1]} = {_inline(value).as_string()}{newline}"
         return text[: header.end()] + line + text[header.end() :]
     if is_new and len(keys) == 2 and not isinstance(parent, InlineTable):
-        lines = [f"[{'.'.join(keys)}]", *(f"{key} = {_inline(inner).as_string()}" for key, inner in value.items())]
+        lines = [
+            f"[{'.'.join(keys)}]",
+            *(f"{key} = {_inline(inner).as_string()}" for key, inner in value.items()),
+        ]
         return text + (newline if text else "") + newline.join(lines) + newline
     parent[keys[-1]] = _inline(value)
     return re.sub(r"\r?\n", newline, document.as_string()) if newline == "\r\n" else document.as_string()

@@ -31,14 +31,16 @@ class UserFile:
             self._use(text if text.strip() or self._is_toml else "{}\n")
         except ValueError as error:
             kind = "UTF-8 text" if isinstance(error, UnicodeError) else f"valid {path.suffix[1:].upper()}"
-            raise HiveError(f"{path} is not {kind} ({error}), so {_LEFT}. Correct it and try again.") from None
+            raise HiveError(
+                f"{path} is not {kind} ({error}), so {_LEFT}. Correct it and try again."
+            ) from None
         self._saved = self._text
 
     def get(self, keys: Sequence[Key]) -> Any:
         """The value, or None."""
         value = self._data
         for depth, key in enumerate(keys):
-            if not isinstance(value, dict if isinstance(key, str) else list):
+            if type(value) is not (dict if isinstance(key, str) else list):
                 where = ".".join(map(str, keys[:depth])) or "the top level"
                 kind = "a table of names" if isinstance(key, str) else "a list"
                 raise HiveError(f"In {self.path}, {where} should be {kind}, so {_LEFT}. Correct it.")
@@ -49,7 +51,11 @@ class UserFile:
 
     def put(self, keys: Sequence[Key], value: Any) -> None:
         if self.get(keys) != value:
-            self._use(toml_text.put(self._text, keys, value) if self._is_toml else json_text.put(self._text, keys, value))
+            self._use(
+                toml_text.put(self._text, keys, value)
+                if self._is_toml
+                else json_text.put(self._text, keys, value)
+            )
 
     def drop(self, keys: Sequence[Key]) -> None:
         """Take the value out, and each table or list around it that held nothing else."""

@@ -74,7 +74,9 @@ def read(entry):
         ("claude", '{\n\t"a": 1\n}\n', "mcpServers"),
     ],
 )
-def test_install_adds_only_hives_entry_and_remove_gives_the_same_bytes_back(entry, client, text, table, saved_as):
+def test_install_adds_only_hives_entry_and_remove_gives_the_same_bytes_back(
+    entry, client, text, table, saved_as
+):
     text = SAVED_AS[saved_as](text)
     server = entry(client, text)
     server.path.chmod(0o640)
@@ -104,7 +106,8 @@ def test_an_entry_in_an_inline_table_comes_and_goes(entry):
 
 
 @pytest.mark.parametrize(
-    "env", ['\n[mcp_servers.hive.env]\nGH_HOST = "corp"\nXDG_DATA_HOME = "/old"\n', 'env = { GH_HOST = "corp" }\n']
+    "env",
+    ['\n[mcp_servers.hive.env]\nGH_HOST = "corp"\nXDG_DATA_HOME = "/old"\n', 'env = { GH_HOST = "corp" }\n'],
 )
 def test_an_older_entry_is_renewed_in_place_and_keeps_what_the_user_added(entry, env):
     ours = '[mcp_servers.hive]\ncommand = "hive"\nargs = ["mcp"]\nenabled = false # later\n' + env + "\n"
@@ -112,7 +115,10 @@ def test_an_older_entry_is_renewed_in_place_and_keeps_what_the_user_added(entry,
 
     assert (server.state(), server.install(), server.state()) == ("outdated", True, "installed")
     assert "enabled = false # later" in server.path.read_text()
-    assert read(server)["mcp_servers"]["hive"]["env"] == {"GH_HOST": "corp", "HIVE_HOME": str(server.home.data)}
+    assert read(server)["mcp_servers"]["hive"]["env"] == {
+        "GH_HOST": "corp",
+        "HIVE_HOME": str(server.home.data),
+    }
     assert entry("codex", home="another").state() == "outdated"
 
     server.remove()
@@ -180,7 +186,11 @@ def test_the_hook_joins_the_users_own_hooks_once_and_leaves_them_as_they_were(en
 
 
 TEXT = st.text('ab"\\/*,:{}[] \né', max_size=5)
-VALUES = st.recursive(st.none() | st.integers() | TEXT, lambda inner: st.lists(inner) | st.dictionaries(TEXT, inner), max_leaves=6)
+VALUES = st.recursive(
+    st.none() | st.integers() | TEXT,
+    lambda inner: st.lists(inner) | st.dictionaries(TEXT, inner),
+    max_leaves=6,
+)
 
 
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)

@@ -14,13 +14,17 @@ REVIEW = "skills/review/SKILL.md"
 def test_teams_live_side_by_side_and_the_nearest_workspace_wins(machine):
     outer, inner = machine.workspace("acme"), machine.workspace("acme/client")
     machine.team({REVIEW: "all", "context/a.md": "All.", "presets/p.md": "all"} | skill("lint"), "all")
-    machine.team({REVIEW: "acme", "context/a.md": "Acme.", "presets/p.md": "acme"}, "acme", workspaces=[outer])
+    machine.team(
+        {REVIEW: "acme", "context/a.md": "Acme.", "presets/p.md": "acme"}, "acme", workspaces=[outer]
+    )
     machine.team({REVIEW: "client", "context/a.md": "Client."}, "client", workspaces=[inner])
     roots = [machine.destination("a", path=outer), machine.destination("b", path=inner)]
     roots.append(machine.destination("mine", scope="root"))
     machine.sync()
 
-    assert [texts(root) for root in roots] == [{REVIEW: who} | skill("lint") for who in ("acme", "client", "all")]
+    assert [texts(root) for root in roots] == [
+        {REVIEW: who} | skill("lint") for who in ("acme", "client", "all")
+    ]
     assert machine.context(outer / "src") == "All.\nAcme."
     assert machine.context(inner / "src") == "All.\nClient."
     assert machine.context(machine.workspace("acme-other")) == "All."
@@ -70,7 +74,9 @@ def test_targets_limit_a_file_to_exact_agents_and_scopes(machine):
         agents = ["Codex"]
         scopes = ["user"]
     """
-    machine.team({REVIEW: "r", "skills/review-all/SKILL.md": "", "context/claude.md": "C", "hive-pack.toml": manifest})
+    machine.team(
+        {REVIEW: "r", "skills/review-all/SKILL.md": "", "context/claude.md": "C", "hive-pack.toml": manifest}
+    )
     pairs = [(agent, scope) for agent in ("claude", "codex") for scope in ("workspace", "root", "directory")]
     roots = {pair: machine.destination("-".join(pair), *pair) for pair in pairs}
     machine.sync()
@@ -79,7 +85,11 @@ def test_targets_limit_a_file_to_exact_agents_and_scopes(machine):
     assert reached == [("claude", "workspace"), ("codex", "root"), ("codex", "directory")]
     assert all("skills/review-all/SKILL.md" in texts(root) for root in roots.values())
     workspace = machine.workspace("claude-workspace")
-    assert [machine.context(workspace), machine.context(workspace, "codex"), machine.context()] == ["C", "", ""]
+    assert [machine.context(workspace), machine.context(workspace, "codex"), machine.context()] == [
+        "C",
+        "",
+        "",
+    ]
 
 
 def test_a_targets_minimum_version_blocks_only_those_it_applies_to(machine):

@@ -110,7 +110,10 @@ def test_an_apply_whose_receipt_cannot_be_written_changes_nothing(machine, roots
 
 def test_a_full_disk_at_the_second_destination_restores_the_first(machine, roots):
     write(machine.folder / "source", {"skills/big/SKILL.md": "x" * 200_000})
-    write(machine.folder / "source", {"hive-pack.toml": '[[targets]]\npaths = ["skills/big"]\nagents = ["codex"]'})
+    write(
+        machine.folder / "source",
+        {"hive-pack.toml": '[[targets]]\npaths = ["skills/big"]\nagents = ["codex"]'},
+    )
     before = machine.picture()
     program = (
         "import resource, sys; from pathlib import Path; from tests.rig.packs import Machine;"
@@ -118,7 +121,9 @@ def test_a_full_disk_at_the_second_destination_restores_the_first(machine, roots
     )
     project = Path(__file__).parents[2]
 
-    done = subprocess.run([sys.executable, "-B", "-c", program, machine.folder], cwd=project, capture_output=True)
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", program, machine.folder], cwd=project, capture_output=True
+    )
 
     assert b".agents/skills/big/SKILL.md: File too large. Nothing was changed." in done.stderr
     assert machine.picture() == before
@@ -140,7 +145,9 @@ def test_a_file_that_appears_between_plan_and_write_is_not_overwritten(machine, 
 def test_a_write_is_private_until_it_is_whole_and_then_replaces_the_old_file(tmp_path, monkeypatch):
     write(tmp_path, {"a.md": "old"})
     modes, fchmod = [], os.fchmod
-    monkeypatch.setattr(os, "fchmod", lambda file, mode: (modes.append(os.fstat(file).st_mode), fchmod(file, mode)))
+    monkeypatch.setattr(
+        os, "fchmod", lambda file, mode: (modes.append(os.fstat(file).st_mode), fchmod(file, mode))
+    )
 
     with (tmp_path / "a.md").open() as reader:
         rooted.write(tmp_path, "a.md", rooted.Content(b"new", 0o644))

@@ -53,7 +53,12 @@ def test_owned_files_converge_on_the_pack_and_local_edits_are_backed_up(machine)
 
     synced = machine.sync()
 
-    assert texts(root / "skills") == {"a/SKILL.md": "a", "b/SKILL.md": "b", "c/SKILL.md": "c2", "e/notes.txt": "mine"}
+    assert texts(root / "skills") == {
+        "a/SKILL.md": "a",
+        "b/SKILL.md": "b",
+        "c/SKILL.md": "c2",
+        "e/notes.txt": "mine",
+    }
     assert not (root / "skills/d").exists()
     assert texts(synced.backups) == {"api/skills/b/SKILL.md": "my b", "api/skills/e/SKILL.md": "my e"}
 
@@ -100,7 +105,11 @@ def test_a_thousand_unchanged_files_are_synced_without_a_write(machine):
 
 
 def test_scripts_stay_executable_and_bytes_stay_as_committed(machine):
-    files = {".gitattributes": "*.md eol=crlf\n", "skills/x/SKILL.md": "a\nb\n", "skills/x/logo.png": b"\x89\0\xff"}
+    files = {
+        ".gitattributes": "*.md eol=crlf\n",
+        "skills/x/SKILL.md": "a\nb\n",
+        "skills/x/logo.png": b"\x89\0\xff",
+    }
     team = machine.team(files | {"skills/x/run.sh": "#!/bin/sh\n"})
     root = machine.destination("api")
     machine.sync()
@@ -209,7 +218,9 @@ def test_receipts_count_up_and_only_the_newest_are_kept(machine, monkeypatch):
     assert sorted(path.name for path in machine.state.glob("receipts/*")) == ["000003.json", "000004.json"]
 
 
-@pytest.mark.parametrize(("text", "message"), [('{"format": 2}', "newer hive"), ('{"form', "--adopt-existing")])
+@pytest.mark.parametrize(
+    ("text", "message"), [('{"format": 2}', "newer hive"), ('{"form', "--adopt-existing")]
+)
 def test_a_ledger_that_cannot_be_read_stops_the_sync_untouched(machine, text, message):
     team = machine.team(skill("review"))
     machine.destination("api")

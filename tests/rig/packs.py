@@ -51,7 +51,9 @@ class Team:
 
     def git(self, *arguments):
         environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
-        done = subprocess.run([*GIT, *arguments], cwd=self.folder, env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            [*GIT, *arguments], cwd=self.folder, env=environment, capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 

@@ -58,10 +58,10 @@ class PackFolder:
     path: Path
 
 
-def folders(state: Path, kind: Literal["agents", "presets", "seeds"], place: Path | None) -> list[PackFolder]:
-    """That folder of each synced pack that holds in `place`, the one that outranks the others first."""
+def folders(state: Path, kind: Literal["agents", "presets", "seeds"], project: Path) -> list[PackFolder]:
+    """That folder of each synced pack that holds in the project, the one that outranks the others first."""
     active = Active.read(state).packs
-    packs = [pack for pack in Registry.read(state).packs_in(place and place.resolve()) if pack.name in active]
+    packs = [pack for pack in Registry.read(state).packs_of(project) if pack.name in active]
     found = [PackFolder(pack, state / active[pack.name].folder / kind) for pack in packs]
     return [folder for folder in found if folder.path.is_dir()]
 

@@ -18,9 +18,7 @@ MAX_BYTES = 10_000
 def always_on(state: Path, place: Path, agent: str | None) -> str:
     """The text for that agent in that folder, from the local cache alone."""
     active = Active.read(state)
-    return _render(
-        Registry.read(state), active, place.resolve(), agent, partial(_cached, state, active)
-    )
+    return _render(Registry.read(state), active, place.resolve(), agent, partial(_cached, state, active))
 
 
 def check(state: Path, registry: Registry, active: Active, fresh: dict[str, Contents]) -> None:
@@ -43,7 +41,11 @@ def check_cache(state: Path, registry: Registry, active: Active) -> None:
 
 
 def _render(
-    registry: Registry, active: Active, place: Path | None, agent: str | None, read: Callable[[str, str], bytes]
+    registry: Registry,
+    active: Active,
+    place: Path | None,
+    agent: str | None,
+    read: Callable[[str, str], bytes],
 ) -> str:
     audience = registry.audience_in(place)
     documents = {
@@ -76,5 +78,7 @@ def _cached(state: Path, active: Active, pack: str, path: str) -> bytes:
     copy = active.packs[pack]
     found = rooted.read(state, f"{copy.folder}/{path}")
     if found is None or found.sha256 != copy.hashes[path]:
-        raise HiveError(f"hive's copy of {path} of pack {pack} is damaged. `hive sync --all --apply` mends it.")
+        raise HiveError(
+            f"hive's copy of {path} of pack {pack} is damaged. `hive sync --all --apply` mends it."
+        )
     return found.data

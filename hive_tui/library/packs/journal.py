@@ -104,7 +104,9 @@ def _undo(step: Step) -> _Undo:
 
 def _carry_out(step: Step) -> None:
     if rooted.read(step.root, step.path) != step.before:
-        raise HiveError(f"{step.root / step.path} changed during the sync, so nothing was applied. Try again.")
+        raise HiveError(
+            f"{step.root / step.path} changed during the sync, so nothing was applied. Try again."
+        )
     if step.after:
         rooted.write(step.root, step.path, step.after)
         return

@@ -35,7 +35,9 @@ def add_pack(
         registry = Registry.read(state)
         old = next((each for each in registry.packs if each.name.lower() == name.lower()), None)
         if old and (old.name, old.source) != (name, pack.source):
-            raise HiveError(f"Pack {old.name} comes from {old.source}. Remove it first, or pick another name.")
+            raise HiveError(
+                f"Pack {old.name} comes from {old.source}. Remove it first, or pick another name."
+            )
         if old:
             pack.ref = pack.ref if ref else old.ref
             pack.workspaces = bound or old.workspaces
@@ -84,7 +86,9 @@ def add_destination(state: Path, name: str, agent: Client, scope: Scope, path: P
             if (old.name, old.agent, old.scope, old.path) == (name, agent, scope, new.path):
                 return old
             if old.name.lower() == name.lower():
-                raise HiveError(f"Destination {old.name} is {old.root}. Remove it first, or pick another name.")
+                raise HiveError(
+                    f"Destination {old.name} is {old.root}. Remove it first, or pick another name."
+                )
             if _inside(new, old) or _inside(old, new):
                 raise HiveError(f"Destination {old.name} covers {old.root} already. Use that one.")
         registry.destinations.append(new)
@@ -125,7 +129,9 @@ def _path(agent: Client, scope: Scope, path: Path | None) -> Path:
         return existing_folder(path or Path.cwd())
     if scope is Scope.ROOT:
         if path:
-            raise HiveError(f"The root scope is always {agent.user_folder()}. For a path use --scope directory.")
+            raise HiveError(
+                f"The root scope is always {agent.user_folder()}. For a path use --scope directory."
+            )
         return agent.user_folder()
     if not path:
         raise HiveError("The directory scope needs --path: the folder that is to hold skills/.")
@@ -141,4 +147,6 @@ def _inside(inner: Destination, outer: Destination) -> bool:
 
 def _check_name(name: str) -> None:
     if not re.fullmatch(r"[^\W_][\w.-]{0,63}", name):
-        raise HiveError(f"{name!r} cannot be a name. Use up to 64 letters, digits, dots, dashes or underscores.")
+        raise HiveError(
+            f"{name!r} cannot be a name. Use up to 64 letters, digits, dots, dashes or underscores."
+        )

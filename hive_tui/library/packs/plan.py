@@ -72,7 +72,9 @@ def plan_for(destination: Destination, ledger: Ledger, packs: list[Contents], ad
     planner = _Planner(destination, adopt)
     for item in sorted(offers.keys() | owned.keys()):
         offer, *rivals = offers.get(item) or [_Offer("", False, {})]
-        rival = next((each for each in rivals if each.bound == offer.bound and each.files != offer.files), None)
+        rival = next(
+            (each for each in rivals if each.bound == offer.bound and each.files != offer.files), None
+        )
         if rival:
             reason = f"packs {offer.pack} and {rival.pack} both have it; bind them to different workspaces"
             changes = [Change(Action.CONFLICT, item, offer.pack, reason=reason)]
@@ -121,7 +123,9 @@ class _Planner:
             return None  # Whatever stands there now is not what hive wrote.
         except OSError as error:
             return Change(Action.CONFLICT, path, owned.pack, reason=f"cannot be read: {error.strerror}")
-        return found and Change(Action.REMOVE, path, owned.pack, found, edited=found.sha256 != owned.sha256)
+        if found is None:
+            return None
+        return Change(Action.REMOVE, path, owned.pack, found, edited=found.sha256 != owned.sha256)
 
     def _arrival(self, path: str, offer: _Offer, owned: Owned | None, leaving: set[str]) -> Change | None:
         wanted = offer.files[path]
@@ -140,7 +144,11 @@ class _Planner:
         if owned is None:
             if same and self.adopt:
                 return Change(Action.ADOPT, path, offer.pack)
-            reason = "the same as the pack's; --adopt-existing takes it over" if same else "differs from the pack's"
+            reason = (
+                "the same as the pack's; --adopt-existing takes it over"
+                if same
+                else "differs from the pack's"
+            )
             return Change(Action.CONFLICT, path, offer.pack, reason=f"not hive's, and {reason}")
         if same and found.executable >= wanted.executable:
             return None
@@ -154,4 +162,6 @@ class _Planner:
             return path in leaving
         going = leaving | {folder for each in leaving for folder in rooted.folders_above(each)}
         folder = self.anchor / obstacle.path
-        return path in going and all(f"{path}/{each.relative_to(folder)}" in going for each in folder.rglob("*"))
+        return path in going and all(
+            f"{path}/{each.relative_to(folder)}" in going for each in folder.rglob("*")
+        )

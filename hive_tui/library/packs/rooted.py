@@ -45,7 +45,9 @@ def parts(path: str) -> list[str]:
     names = path.split("/")
     for name in names:
         if name in {"", ".", ".."} or "\\" in name or not name.isprintable():
-            raise HiveError(f"The path {path!r} is not a plain relative path, such as skills/review/SKILL.md.")
+            raise HiveError(
+                f"The path {path!r} is not a plain relative path, such as skills/review/SKILL.md."
+            )
         if name.casefold() in {".hive", TEMPORARY}:
             raise HiveError(f"The path {path!r} uses the name {name}, which is reserved for hive. Rename it.")
     return names
@@ -58,7 +60,7 @@ def read(root: Path, path: str) -> Content | None:
             mode = os.lstat(name, dir_fd=folder).st_mode
             if not stat.S_ISREG(mode):
                 raise Obstacle(root, path, mode)
-            with open(os.open(name, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=folder), "rb") as file:
+            with os.fdopen(os.open(name, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=folder), "rb") as file:
                 return Content(file.read(), stat.S_IMODE(mode))
     except FileNotFoundError:
         return None
@@ -70,7 +72,7 @@ def write(root: Path, path: str, content: Content) -> None:
     with _entered(root, folders, make=0o700 if content.mode == PRIVATE else 0o755) as folder:
         _unlink(TEMPORARY, folder)
         descriptor = os.open(TEMPORARY, os.O_WRONLY | os.O_CREAT | os.O_EXCL, PRIVATE, dir_fd=folder)
-        with open(descriptor, "wb") as file:
+        with os.fdopen(descriptor, "wb") as file:
             file.write(content.data)
             file.flush()
             os.fchmod(descriptor, content.mode)

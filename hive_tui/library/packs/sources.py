@@ -33,8 +33,7 @@ def describe(name: str, source: str, ref: str | None, workspaces: list[Path]) ->
         is_git = (folder / ".git").exists() or ((folder / "HEAD").is_file() and (folder / "objects").is_dir())
         if ref and not is_git:
             raise HiveError(f"{folder} is not a git repository, so it has no ref {ref!r}. Leave out --ref.")
-        kind = "git" if is_git else "folder"
-        return Pack(name=name, source=str(folder), kind=kind, ref=ref, workspaces=workspaces)
+        return Pack(name=name, source=str(folder), kind="git" if is_git else "folder", ref=ref, workspaces=workspaces)
     if not _URL.fullmatch(source):
         raise HiveError(f"{source!r} is neither a folder nor a git URL.")
     if "://" in source and urlsplit(source).password:
@@ -79,7 +78,9 @@ def _naming(pack: Pack) -> Iterator[None]:
         raise HiveError(f"Pack {pack.name}: {error}") from None
     except OSError as error:
         way_out = "Run `hive sync --all`." if pack.kind == "git" else "Put it back, or remove the pack."
-        raise HiveError(f"Pack {pack.name}: {error.filename} cannot be read: {error.strerror}. {way_out}") from None
+        raise HiveError(
+            f"Pack {pack.name}: {error.filename} cannot be read: {error.strerror}. {way_out}"
+        ) from None
 
 
 async def _check_out(clone: Path, pack: Pack) -> str:
@@ -94,9 +95,7 @@ async def _check_out(clone: Path, pack: Pack) -> str:
     for stale in [*clone.glob(".git/*.lock"), *clone.glob(".git/refs/**/*.lock")]:
         stale.unlink()
     commit = await _newest_commit(clone, pack)
-    status = await _git(
-        clone, "status", "--porcelain=v2", "--branch", "--ignored", "-uall"
-    )
+    status = await _git(clone, "status", "--porcelain=v2", "--branch", "--ignored", "-uall")
     if f"# branch.oid {commit}" not in status or any(line[0] != "#" for line in status.splitlines()):
         tree = await _git(clone, "ls-tree", "-r", "-d", "-z", commit, "--", *KINDS)
         if submodule := re.search(r"(?:^|\0)160000 [^\t]*\t([^\0]*)", tree):
@@ -135,5 +134,7 @@ async def _git(clone: Path, *arguments: str) -> str:
     if done.code:
         said = one_line(done.errors.partition("\n\n")[0], 400).rstrip(".")
         check = "the source and your access to it" if arguments[0] == "fetch" else "the pack's repository"
-        raise HiveError(f"git {arguments[0]} failed ({said}). Check {check}, or delete hive's clone, {clone}.")
+        raise HiveError(
+            f"git {arguments[0]} failed ({said}). Check {check}, or delete hive's clone, {clone}."
+        )
     return done.text

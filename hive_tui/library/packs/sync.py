@@ -70,7 +70,9 @@ def sync(state: Path, selection: Selection, apply: bool = False, adopt: bool = F
         if active != before:
             bookkeeping += rewrite(state, ACTIVE, active.content())
 
-        updates = [PackUpdate(each.pack, before.packs.get(name), active.packs[name]) for name, each in fresh.items()]
+        updates = [
+            PackUpdate(each.pack, before.packs.get(name), active.packs[name]) for name, each in fresh.items()
+        ]
         synced = Synced(updates, plans, rolled_back, pending=bool(steps or bookkeeping))
         if apply and synced.pending:
             _apply(state, synced, steps + bookkeeping)
@@ -82,7 +84,12 @@ def _apply(state: Path, synced: Synced, steps: list[Step]) -> None:
     revisions = {update.pack.name: update.new.revision for update in synced.packs}
     receipt = receipts.next_receipt(state, revisions, synced.plans)
     backups = [
-        Step(state, f"{receipt.backups}/{plan.destination.name}/{change.path}", None, Content(change.before.data))
+        Step(
+            state,
+            f"{receipt.backups}/{plan.destination.name}/{change.path}",
+            None,
+            Content(change.before.data),
+        )
         for plan in synced.plans
         for change in plan.changes
         if change.edited and change.before
@@ -110,4 +117,6 @@ def _readers(
     readers: set[tuple[str | None, Audience]] = {
         (each.agent, each.audience) for each in destinations if pack in registry.packs_in(each.workspace)
     }
-    return readers | {(None, registry.audience_in(place)) for place in places if pack in registry.packs_in(place)}
+    return readers | {
+        (None, registry.audience_in(place)) for place in places if pack in registry.packs_in(place)
+    }

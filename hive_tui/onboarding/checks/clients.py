@@ -16,7 +16,11 @@ def check(setting: Setting) -> Iterator[Finding]:
     for client in Client:
         entries: list[tuple[ServerEntry | HookEntry, str, str]] = [
             (ServerEntry(setting.home, client), "MCP server", f"mcp install --client {client}"),
-            (ServerEntry(setting.home, client, setting.project), "MCP server here", f"mcp install --client {client}{here}"),
+            (
+                ServerEntry(setting.home, client, setting.project),
+                "MCP server here",
+                f"mcp install --client {client}{here}",
+            ),
             (HookEntry(setting.home, client), "context hook", f"pack hook install --client {client}"),
         ]
         for entry, what, command in entries:

@@ -11,4 +11,6 @@ ORDER = 30
 def check(setting: Setting) -> Iterator[Finding]:
     load(setting.home.config_file, setting.project)
     read = [str(path) for path in (setting.home.config_file, setting.project / PROJECT_FILE) if path.exists()]
-    yield Finding("config", "ok", " and ".join(read) or f"the defaults; there is no {setting.home.config_file}")
+    yield Finding(
+        "config", "ok", " and ".join(read) or f"the defaults; there is no {setting.home.config_file}"
+    )

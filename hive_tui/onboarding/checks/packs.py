@@ -34,7 +34,9 @@ def check(setting: Setting) -> Iterator[Finding]:
         if copy := active.packs.get(pack.name):
             yield Finding("packs", "ok", f"{pack.name}, at {copy.revision[:10]}")
         else:
-            yield Finding("packs", "warning", f"{pack.name} has never been synced.", "Run `hive sync --all --apply`.")
+            yield Finding(
+                "packs", "warning", f"{pack.name} has never been synced.", "Run `hive sync --all --apply`."
+            )
     context.check_cache(state, registry, active)
     for destination in registry.destinations:
         names = [pack.name for pack in registry.packs_in(destination.workspace)]

@@ -16,6 +16,8 @@ def check(setting: Setting) -> Iterator[Finding]:
         fix = f"Read {status.log}, or run `hive sync --all` to see why."
         yield Finding("schedule", "warning", "The last scheduled sync failed.", fix)
     elif not status.active:
-        yield Finding("schedule", "warning", "The timer is installed but not running.", "Run `hive schedule install`.")
+        yield Finding(
+            "schedule", "warning", "The timer is installed but not running.", "Run `hive schedule install`."
+        )
     else:
         yield Finding("schedule", "ok", f"every {status.interval_minutes} minutes")

@@ -18,10 +18,14 @@ def check(setting: Setting) -> Iterator[Finding]:
     data = setting.home.data
     there = next(folder for folder in (data, *data.parents) if folder.exists())
     if not (there.is_dir() and os.access(there, os.W_OK)):
-        yield Finding("store", "error", f"hive cannot write in {there}.", "Set HIVE_HOME to a folder of yours.")
+        yield Finding(
+            "store", "error", f"hive cannot write in {there}.", "Set HIVE_HOME to a folder of yours."
+        )
         return
     if (free := shutil.disk_usage(there).free) < LOW_DISK:
-        yield Finding("store", "warning", f"The disk of {there} has {free >> 20} MiB left.", "Free some space.")
+        yield Finding(
+            "store", "warning", f"The disk of {there} has {free >> 20} MiB left.", "Free some space."
+        )
     if setting.home.runtime.exists():
         setting.home.check_runtime()
     yield _store(setting.home.store_file)
