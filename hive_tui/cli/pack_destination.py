@@ -51,7 +51,9 @@ def list_destinations(as_json: AsJson = False) -> None:
         return print_json({"destinations": rows})
     shown = ("name", "agent", "scope", "files", "root")
     empty = "No destinations. `hive pack destination add NAME --agent claude --scope root` adds one."
-    return print_table([key.upper() for key in shown], [[str(row[key]) for key in shown] for row in rows], empty)
+    return print_table(
+        [key.upper() for key in shown], [[str(row[key]) for key in shown] for row in rows], empty
+    )
 
 
 @destination.command()

@@ -38,9 +38,10 @@ class UserFile:
 
     def get(self, keys: Sequence[Key]) -> Any:
         """The value, or None."""
-        value = self._data
+        value: Any = self._data
         for depth, key in enumerate(keys):
-            if type(value) is not (dict if isinstance(key, str) else list):
+            shape: type = dict if isinstance(key, str) else list
+            if not isinstance(value, shape):
                 where = ".".join(map(str, keys[:depth])) or "the top level"
                 kind = "a table of names" if isinstance(key, str) else "a list"
                 raise HiveError(f"In {self.path}, {where} should be {kind}, so {_LEFT}. Correct it.")

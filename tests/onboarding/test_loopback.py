@@ -17,7 +17,9 @@ PING = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
 
 @pytest.fixture
 def served(hive):
-    with subprocess.Popen([HIVE, "mcp", "--http", "0"], cwd=hive.repo, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [HIVE, "mcp", "--http", "0"], cwd=hive.repo, stdout=subprocess.PIPE, text=True
+    ) as server:
         try:
             server.url = re.search(r"http://\S+", server.stdout.readline())[0]
             server.token = hive.home.token_file("http").read_text()

@@ -27,7 +27,9 @@ esac
 @pytest.fixture
 def systemctl(user, monkeypatch):
     monkeypatch.setattr(timers, "native", timers.Systemd)
-    (user.bin / "systemctl.says").write_text("Result=success\nExecMainStatus=0\nExecMainExitTimestampMonotonic=0\n")
+    (user.bin / "systemctl.says").write_text(
+        "Result=success\nExecMainStatus=0\nExecMainExitTimestampMonotonic=0\n"
+    )
     return user.script("systemctl", STAND_IN)
 
 
@@ -56,7 +58,11 @@ def test_status_tells_a_failed_run_from_a_good_one_and_remove_leaves_nothing(use
     assert (schedule.status().interval_minutes, schedule.status().last_run) == (30, "never")
     assert not Schedule(Home(user.root / "another")).status().installed
 
-    for result, code, expected in [("success", 0, "ok"), ("timeout", 15, "failed"), ("exit-code", 1, "failed")]:
+    for result, code, expected in [
+        ("success", 0, "ok"),
+        ("timeout", 15, "failed"),
+        ("exit-code", 1, "failed"),
+    ]:
         says = f"Result={result}\nExecMainStatus={code}\nExecMainExitTimestampMonotonic=81234\n"
         systemctl.with_suffix(".says").write_text(says)
         assert schedule.status().last_run == expected

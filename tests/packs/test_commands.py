@@ -66,13 +66,24 @@ def test_the_hook_gives_a_session_its_folders_context_and_never_hurts(user, mine
 
     def start(payload, **variables):
         text = payload if isinstance(payload, str) else json.dumps(payload)
-        done = subprocess.run(["/bin/sh", "-c", command], input=text, env=variables, capture_output=True, text=True)
+        done = subprocess.run(
+            ["/bin/sh", "-c", command], input=text, env=variables, capture_output=True, text=True
+        )
         assert (done.returncode, done.stderr) == (0, "")
         return done.stdout and json.loads(done.stdout)
 
     here = {"cwd": os.fspath(user.repo)}
-    assert start(here)["hookSpecificOutput"] == {"hookEventName": "SessionStart", "additionalContext": "Shop rules."}
-    assert start({"cwd": "/"}) == start(here | {"agent_id": "sub"}) == start(here, HIVE_LING="x") == start("[") == ""
+    assert start(here)["hookSpecificOutput"] == {
+        "hookEventName": "SessionStart",
+        "additionalContext": "Shop rules.",
+    }
+    assert (
+        start({"cwd": "/"})
+        == start(here | {"agent_id": "sub"})
+        == start(here, HIVE_LING="x")
+        == start("[")
+        == ""
+    )
 
     next(mine.state.glob("cache/*/*/context/rules.md")).write_text("Tampered.")
     assert list(start(here)) == ["systemMessage"]

@@ -21,7 +21,10 @@ class Packs(Service):
         hive.get(Spawner).shapers.append(self._add_context)
 
     def _shelves(self, kind: Kind, project: Project) -> list[Shelf]:
-        return [Shelf("pack", each.path) for each in reversed(cache.folders(self._state, kind, Path(project.root)))]
+        return [
+            Shelf("pack", each.path)
+            for each in reversed(cache.folders(self._state, kind, Path(project.root)))
+        ]
 
     async def _add_context(self, draft: Draft) -> None:
         if "system_prompt" not in draft.adapter.supports:

@@ -33,7 +33,9 @@ def describe(name: str, source: str, ref: str | None, workspaces: list[Path]) ->
         is_git = (folder / ".git").exists() or ((folder / "HEAD").is_file() and (folder / "objects").is_dir())
         if ref and not is_git:
             raise HiveError(f"{folder} is not a git repository, so it has no ref {ref!r}. Leave out --ref.")
-        return Pack(name=name, source=str(folder), kind="git" if is_git else "folder", ref=ref, workspaces=workspaces)
+        return Pack(
+            name=name, source=str(folder), kind="git" if is_git else "folder", ref=ref, workspaces=workspaces
+        )
     if not _URL.fullmatch(source):
         raise HiveError(f"{source!r} is neither a folder nor a git URL.")
     if "://" in source and urlsplit(source).password:
