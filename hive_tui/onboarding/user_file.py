@@ -40,7 +40,7 @@ class UserFile:
         """The value, or None."""
         value: Any = self._data
         for depth, key in enumerate(keys):
-            shape: type = dict if isinstance(key, str) else list
+            shape: type[Any] = dict if isinstance(key, str) else list
             if not isinstance(value, shape):
                 where = ".".join(map(str, keys[:depth])) or "the top level"
                 kind = "a table of names" if isinstance(key, str) else "a list"

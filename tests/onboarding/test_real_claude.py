@@ -26,15 +26,15 @@ def test_it_lists_a_synced_skill_gets_the_context_and_reaches_hive(hive, model, 
     hive.run("pack", "hook", "install", "--client", "claude")
     hive.spawn("ada")
     # In the user's own sessions Claude loads a server's tools only once it looks for them.
-    find = Call("ToolSearch", {"query": "select:mcp__hive__agent"})
-    model.on("who is working", find, Call("mcp__hive__agent", {"command": "status"}), Say("Ada is."))
+    model.on("who is working", Call("ToolSearch", {"query": "select:mcp__hive__agent"}))
+    model.on("Tool loaded", Call("mcp__hive__agent", {"command": "status"}), Say("Ada is."))
 
     argv = [claude.program, "--print", "--allowedTools", "mcp__hive__agent", "--", "who is working"]
     done = subprocess.run(argv, cwd=hive.repo, input="", capture_output=True, text=True, timeout=180)
 
     assert done.stdout.strip() == "Ada is.", done.stderr
-    request = model.heard("who is working", results=2)
+    request = model.heard("Tool loaded", results=1)
     sent = json.dumps(request.body)
     assert "audit-prices: Audits the shop's price list" in sent
     assert json.dumps(context)[1:-1] in sent
-    assert '"name":"ada"' in str(request.results[1]).replace(" ", "")
+    assert '"name":"ada"' in str(request.results[-1]).replace(" ", "")

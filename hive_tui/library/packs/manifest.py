@@ -1,11 +1,11 @@
 """A pack's optional `hive-pack.toml`: hashes, a minimum hive version, an expiry and targets."""
 
+import re
 import tomllib
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from packaging.version import Version
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from hive_tui import __version__
@@ -26,11 +26,15 @@ def _inside(path: str) -> str:
     return "/".join(rooted.parts(path.removeprefix("./").removesuffix("/")))
 
 
+def _numbers(version: str) -> tuple[int, ...]:
+    """hive has no pre-releases, so `1.2.0-rc.1` is first met by 1.2.0."""
+    if not (found := re.fullmatch(r"v?([0-9]+)(?:\.([0-9]+))?(?:\.([0-9]+))?([-+][\w.+-]+)?", version.strip())):
+        raise ValueError(f'should be a version such as "1.2.0", not {version!r}')
+    return tuple(int(number or 0) for number in found.groups()[:3])
+
+
 def _version(text: str) -> str:
-    try:
-        Version(text)
-    except ValueError:
-        raise ValueError(f'should be a version such as "1.2.0", not {text!r}') from None
+    _numbers(text)
     return text
 
 
@@ -78,7 +82,7 @@ def delivers(targets: list[Target], path: str, agent: str | None, audience: Audi
 
 
 def require(minimum: str | None, what: str) -> None:
-    if minimum and Version(__version__) < Version(minimum):
+    if minimum and _numbers(__version__) < _numbers(minimum):
         raise HiveError(
             f"{what} needs hive {minimum} or later, and this is {__version__}. "
             "Upgrade hive, or pin the pack to an older ref."
