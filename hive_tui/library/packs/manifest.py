@@ -28,7 +28,9 @@ def _inside(path: str) -> str:
 
 def _numbers(version: str) -> tuple[int, ...]:
     """hive has no pre-releases, so `1.2.0-rc.1` is first met by 1.2.0."""
-    if not (found := re.fullmatch(r"v?([0-9]+)(?:\.([0-9]+))?(?:\.([0-9]+))?([-+][\w.+-]+)?", version.strip())):
+    if not (
+        found := re.fullmatch(r"v?([0-9]+)(?:\.([0-9]+))?(?:\.([0-9]+))?([-+][\w.+-]+)?", version.strip())
+    ):
         raise ValueError(f'should be a version such as "1.2.0", not {version!r}')
     return tuple(int(number or 0) for number in found.groups()[:3])
 
