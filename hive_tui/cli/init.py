@@ -8,7 +8,7 @@ import typer
 
 from hive_tui.cli.app import app
 from hive_tui.cli.output import say
-from hive_tui.cli.setting_up import folder, humans_home
+from hive_tui.cli.setting_up import folder, humans_home, tell_hub
 from hive_tui.cli.sync import fail_on_conflicts, report
 from hive_tui.library.packs.clients import Client
 
@@ -48,5 +48,6 @@ def init(
         step.do()
     if pack:
         report(synced := sync(state_of(home), Selection(workspace or Path("/")), apply=True))
+        tell_hub(home)
         fail_on_conflicts(synced)
     return say("Done. `hive` opens the console, and `hive doctor` checks the rest.")

@@ -7,7 +7,7 @@ import typer
 
 from hive_tui.cli.app import app
 from hive_tui.cli.output import AsJson, print_json, print_table, say
-from hive_tui.cli.setting_up import counted, humans_home
+from hive_tui.cli.setting_up import counted, humans_home, tell_hub
 from hive_tui.core.home import Home
 
 if TYPE_CHECKING:
@@ -35,8 +35,9 @@ def add(
     from hive_tui.library.packs.registry import Registry
     from hive_tui.library.packs.stored import state_of
 
-    state = state_of(humans_home())
+    state = state_of(home := humans_home())
     added = manage.add_pack(state, name, source, ref, workspaces or [])
+    tell_hub(home)  # Its workspaces may have changed.
     at = f" at commit {added.revision[:10]}" if added.pack.kind == "git" else ""
     say(f"Added {name}{at}: {holdings(cache.counts(added))}.")
     if "skills" in cache.counts(added) and not Registry.read(state).destinations:
@@ -103,7 +104,8 @@ def remove(name: Name) -> None:
     from hive_tui.library.packs import manage
     from hive_tui.library.packs.stored import state_of
 
-    report_removal(name, manage.remove_pack(state_of(humans_home()), name))
+    report_removal(name, manage.remove_pack(state_of(home := humans_home()), name))
+    tell_hub(home)
 
 
 def report_removal(name: str, removed: "Removed") -> None:

@@ -31,6 +31,21 @@ def humans_home() -> Home:
     return home
 
 
+def tell_hub(home: Home) -> None:
+    """A hub that runs takes the packs' seeds now; any other does when it starts."""
+    from hive_tui.cli.calling import call
+    from hive_tui.link.wire import hub_answers
+
+    try:
+        details = call("memory", "seed_sync", despite_config=True)["details"] if hub_answers(home) else []
+    except HiveError as error:
+        return say(f"Memory takes the packs' seeds when the hub next starts. {error}", err=True)
+    for each in details:
+        if each["action"] == "error":
+            say(f"The seed {each['path']} was left out: {each['message']}", err=True)
+    return None
+
+
 def folder(path: Path | None) -> Path | None:
     from hive_tui.library.packs.manage import existing_folder
 

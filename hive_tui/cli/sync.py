@@ -9,7 +9,7 @@ import typer
 
 from hive_tui.cli.app import app
 from hive_tui.cli.output import AsJson, print_json, say
-from hive_tui.cli.setting_up import counted, folder, humans_home
+from hive_tui.cli.setting_up import counted, folder, humans_home, tell_hub
 from hive_tui.core.home import Home
 from hive_tui.link.errors import HiveError
 
@@ -46,6 +46,8 @@ def sync(
     selection = sync.Selection(folder(path) or Path.cwd(), everything, names or ())
     synced = sync.sync(state_of(home), selection, apply, adopt)
     print_json(_facts(synced)) if as_json else report(synced)
+    if synced.receipt or synced.rolled_back:
+        tell_hub(home)
     if apply:
         fail_on_conflicts(synced)
 

@@ -1,6 +1,7 @@
 """Turning seeds into entries, and keeping those entries in step with their files."""
 
 import asyncio
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -24,6 +25,8 @@ class SeedFolder:
     origin: str
     """A name that stays the same when the folder moves, such as `built-in` or `pack:rust`."""
     path: Path
+    project: str | None = None
+    """The id of the one project that its seeds are for, whatever they say themselves."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,10 @@ class Seeds(Service):
     def __init__(self, hive: Hive) -> None:
         super().__init__(hive)
         self._memory, self._entries = hive.get(Memory), hive.get(Entries)
-        self._folders = {"built-in": shipped("seeds"), "user": hive.home.config / "seeds"}
+        self._folders = {
+            origin: SeedFolder(origin, path)
+            for origin, path in (("built-in", shipped("seeds")), ("user", hive.home.config / "seeds"))
+        }
 
     async def start(self) -> None:
         for outcome in await self.load(self.folders()):
@@ -46,7 +52,7 @@ class Seeds(Service):
                 log.warning("Seed %s: %s", outcome.path, outcome.message)
 
     def folders(self) -> list[SeedFolder]:
-        return [SeedFolder(origin, path) for origin, path in self._folders.items()]
+        return list(self._folders.values())
 
     def folder_in(self, directory: Path) -> SeedFolder:
         """Its `seeds/`, or itself if it is one."""
@@ -61,15 +67,23 @@ class Seeds(Service):
 
     async def contribute(self, folder: SeedFolder) -> list[Outcome]:
         """For packs and add-ons, at each start: loads the folder, and lists it among the default ones."""
-        self._folders[folder.origin] = folder.path
+        self._folders[folder.origin] = folder
         return await self.load([folder])
 
-    def withdraw(self, origin: str) -> None:
-        """Releases what a folder brought. Contributing it again restores that."""
+    def origins(self) -> set[str]:
+        """Of the folders that are listed, and of those whose seeds are in memory."""
+        stored = self.store.run("SELECT DISTINCT origin FROM seeds WHERE digest != ''")
+        return {origin for (origin,) in stored} | self._folders.keys()
+
+    def withdraw(self, origin: str, keep: Collection[str] = ()) -> None:
+        """Releases what a folder brought, but for the named files. Contributing it again restores that."""
         self._folders.pop(origin, None)
         with self.store.transaction():
-            sql = "UPDATE seeds SET digest = '' WHERE origin = ? RETURNING entry_id"
-            for (entry_id,) in self.store.run(sql, origin).fetchall():
+            sql = (
+                "UPDATE seeds SET digest = '' WHERE origin = ? AND digest != ''"
+                " AND name NOT IN (SELECT value FROM json_each(?)) RETURNING entry_id"
+            )
+            for (entry_id,) in self.store.run(sql, origin, list(keep)).fetchall():
                 if entry := self._entries.get(entry_id):
                     self._memory.release(entry)
 
@@ -98,7 +112,7 @@ class _Run:
         self._store, self._memory, self._entries = seeds.store, memory, entries
         self._own = {folder.origin for folder in seeds.folders()}
         self._caller, self._dry_run = caller, dry_run
-        sql = "SELECT e.scope, e.title, e.id FROM seeds s JOIN entries e ON e.id = s.entry_id"
+        sql = "SELECT e.scope, e.title, e.id FROM seeds s JOIN entries e ON e.id = s.entry_id WHERE s.digest != ''"
         self._seen = {(scope, title.casefold()): entry_id for scope, title, entry_id in self._store.run(sql)}
 
     def take(self, folder: SeedFolder, seed: Seed | Broken) -> Outcome:
@@ -142,6 +156,8 @@ class _Run:
         if caller and not caller.is_human and folder.origin not in self._own:
             # An agent could have written these files, so they are its words and stay in its project.
             author, scope = Author.of(caller), caller.project.id
+        elif folder.project:
+            scope = folder.project
         elif seed.project:
             scope = self._memory.project_named(seed.project)
         else:

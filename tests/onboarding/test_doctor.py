@@ -8,7 +8,7 @@ from hive_tui.core.home import Home
 from hive_tui.library.packs.clients import Client
 from hive_tui.library.packs.stored import state_of
 from hive_tui.link.wire import hub_answers
-from hive_tui.onboarding.checks import agents, clients, packs, programs, store
+from hive_tui.onboarding.checks import agents, clients, embedder, packs, programs, store
 from hive_tui.onboarding.doctor import Setting, examine
 from hive_tui.onboarding.entries import ServerEntry
 from hive_tui.store.database import Store
@@ -114,3 +114,18 @@ def test_a_check_that_crashes_does_not_stop_the_others(setting, monkeypatch):
     findings = examine(setting)
     assert "ZeroDivisionError" in troubles(findings)
     assert "store" in {finding.check for finding in findings}
+
+
+def test_the_embedder_that_memory_would_use(user, setting):
+    user.configure(memory={"embedder": "auto"})
+    [finding] = embedder.check(setting)
+    assert (finding.status, "not downloaded yet" in finding.message) == ("info", True)
+
+    user.configure(memory={"local_model": str(user.repo)})
+    assert "lacks tokenizer.json" in troubles(embedder.check(setting))
+
+    Store(user.home.store_file).close()
+    with sqlite3.connect(user.home.store_file) as db:
+        db.execute("UPDATE search_index SET settled = 'ollama'")
+    db.close()
+    assert "Ollama is not answering. Run `ollama serve`" in troubles(embedder.check(setting))

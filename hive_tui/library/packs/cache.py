@@ -58,7 +58,9 @@ class PackFolder:
     path: Path
 
 
-def folders(state: Path, kind: Literal["agents", "presets", "seeds"], project: Path) -> list[PackFolder]:
+def folders(
+    state: Path, kind: Literal["agents", "presets", "seeds"], project: Path | None
+) -> list[PackFolder]:
     """That folder of each synced pack that holds in the project, the one that outranks the others first."""
     active = Active.read(state).packs
     packs = [pack for pack in Registry.read(state).packs_of(project) if pack.name in active]

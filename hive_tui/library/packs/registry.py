@@ -88,11 +88,13 @@ class Registry(Stored):
         bound = [pack for pack in self.packs if nearest in pack.workspaces]
         return bound + [pack for pack in self.packs if not pack.workspaces]
 
-    def packs_of(self, project: Path) -> list[Pack]:
+    def packs_of(self, project: Path | None) -> list[Pack]:
         """Presets, roles and seeds are a whole project's, so a pack bound to a part of a repository counts."""
-        inside = [pack for pack in self.packs if any(project in path.parents for path in pack.workspaces)]
         around = self.packs_in(project)
-        return [pack for pack in inside if pack not in around and (project / ".git").exists()] + around
+        if not project or not (project / ".git").exists():
+            return around
+        inside = [pack for pack in self.packs if any(project in path.parents for path in pack.workspaces)]
+        return [pack for pack in inside if pack not in around] + around
 
     def audience_in(self, folder: Path | None) -> Audience:
         return "workspace" if _nearest(self.workspaces(), folder) else "user"

@@ -23,14 +23,16 @@ def check(setting: Setting) -> Iterator[Finding]:
 
 def examine(adapter: Adapter) -> Finding:
     name, tested = adapter.name, adapter.tested_version
-    hint = adapter.install_hint or f"Install {adapter.program}."
+    hint = (adapter.install_hint or f"install {adapter.program}").rstrip(".") + "."
     if not (path := shutil.which(str(adapter.program))):
-        return Finding(name, "info", "not installed", hint)
+        return Finding(name, "info", "not installed", f"To use it, {hint}")
     if not (version := version_of(path, "--version")):
-        return Finding(name, "warning", f"`{path} --version` fails.", f"Install it again: {hint}")
+        return Finding(name, "warning", f"`{path} --version` fails.", f"To repair it, {hint}")
     if not tested or release(version) == release(tested):
         return Finding(name, "ok", f"{version}, at {path}")
     if release(version) < release(tested):
-        return Finding(name, "warning", f"{version} is older than the tested {tested}.", f"Update it: {hint}")
+        return Finding(
+            name, "warning", f"{version} is older than the tested {tested}.", f"To update it, {hint}"
+        )
     fix = f"If its lings misbehave, upgrade hive or go back to {tested}."
     return Finding(name, "info", f"{version} is newer than the tested {tested}.", fix)
