@@ -128,6 +128,10 @@ class _Run:
         version = digest(seed.title, seed.type, seed.duration, seed.content, *seed.tags)
         sql = "SELECT digest, entry_id FROM seeds WHERE origin = ? AND name = ? AND scope = ?"
         known = self._store.run(sql, folder.origin, seed.name, new.scope).fetchone()
+        if not known and (same_text := self._entries.twin(new)):
+            # A withdrawn seed that turns up under another name has only moved.
+            sql = "SELECT digest, entry_id FROM seeds WHERE entry_id = ? AND digest = ''"
+            known = self._store.run(sql, same_text.id).fetchone()
         old = self._entries.get(known["entry_id"]) if known else None
         if known and known["digest"] == version and (old or not self._caller):
             return Outcome(seed.path, "skipped", old.id if old else None, "unchanged")
@@ -145,6 +149,8 @@ class _Run:
         self._seen[title] = self._seen[text] = new.id
         if not self._dry_run:
             self._entries.save(new.renewed())
+            if known and not known["digest"]:
+                self._store.run("DELETE FROM seeds WHERE entry_id = ?", new.id)
             sql = "INSERT OR REPLACE INTO seeds VALUES (?, ?, ?, ?, ?)"
             self._store.run(sql, folder.origin, seed.name, new.scope, version, new.id)
         return Outcome(
