@@ -26,6 +26,10 @@ def spawn(
     tools: Annotated[str | None, typer.Option(help="hive's tools for it, with commas between.")] = None,
     cwd: Annotated[str | None, typer.Option(help="Where it works. Default: here.")] = None,
     task: Annotated[str | None, typer.Option(help="Its first prompt; - reads standard input.")] = None,
+    worktree: Annotated[
+        bool, typer.Option("--worktree", help="Give it a branch and a folder of its own.")
+    ] = False,
+    base: Annotated[str | None, typer.Option(help="Where that branch begins. Default: HEAD.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Start a ling."""
@@ -41,8 +45,13 @@ def spawn(
         permission_mode=permission_mode,
         tools=tools,
         cwd=cwd,
+        worktree=worktree or None,
+        base=base,
         task=task and text_or_input(task),
     )
     for warning in ling["warnings"]:
         say(f"hive: {warning}", err=True)
-    print_json(ling) if as_json else say(f"Spawned {ling['name']} ({ling['agent']}, {ling['agent_id']}).")
+    where = f" on {ling['branch']}, in {ling['worktree']}" if ling["worktree"] else ""
+    print_json(ling) if as_json else say(
+        f"Spawned {ling['name']} ({ling['agent']}, {ling['agent_id']}){where}."
+    )

@@ -19,6 +19,11 @@ class Approvals(Service):
         sql = "SELECT 1 FROM approvals WHERE project = ? AND digest = ?"
         return bool(self.store.value(sql, project, _digest(text)))
 
+    def denied(self, project: str, text: str) -> bool:
+        sql = "SELECT 1 FROM asks WHERE status = 'answered' AND agent_id = ? AND project = ? AND request = ?"
+        asked = self.store.value(sql, HIVE, project, _REQUEST + _digest(text))
+        return bool(asked) and not self.approved(project, text)
+
     def ask(self, project: str, question: str, text: str) -> Ask:
         """While one ask for this text waits, no second one is opened."""
         request = _REQUEST + _digest(text)

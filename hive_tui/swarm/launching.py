@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 
 from hive_tui.core.caller import Caller
@@ -29,6 +29,8 @@ class Launching(Service):
         self._adapters = hive.get(Adapters)
         self._stations = hive.get(Stations)
         self._courier = hive.get(Courier)
+        self.before_launch: list[Callable[[Ling, Mapping[str, str]], Awaitable[None]]] = []
+        """Each is given the ling and its environment, and readies what it needs. It must be safe to repeat."""
 
     def recipe(self, ling_id: str) -> Recipe:
         return Recipe.model_validate(self.store.value("SELECT recipe FROM ling_files WHERE id = ?", ling_id))
@@ -64,8 +66,6 @@ class Launching(Service):
 
     async def resume(self, ling: Ling, environment: Mapping[str, str]) -> Ling:
         """Back in its directory, with its conversation where the agent keeps one, its queue and its asks."""
-        if not await self._stations.host(ling).is_directory(Path(ling.cwd)):
-            raise HiveError(f"{ling.name}'s directory {ling.cwd} is gone; restore it, or remove the ling.")
         async with self._courier.quiet(ling.id):
             ling = self._lings.get(ling.id)
             if not ling.is_live:
@@ -87,6 +87,10 @@ class Launching(Service):
     async def _open(self, ling: Ling, inherited: Mapping[str, str]) -> Pane:
         host, tmux = self._stations.host(ling), self._stations.tmux(ling.host)
         tmux.locate(inherited)
+        for step in self.before_launch:
+            await step(ling, inherited)
+        if not await host.is_directory(Path(ling.cwd)):
+            raise HiveError(f"{ling.name}'s directory {ling.cwd} is gone; restore it, or remove the ling.")
         folder = host.place.ling_folder(ling.id)
         recipe = self.recipe(ling.id)
         launch = await self._plan(ling, recipe, inherited)

@@ -9,7 +9,7 @@ State = Literal["starting", "idle", "working", "asking", "blocked", "exited", "l
 
 _SHOWN = (
     "name", "agent", "state", "reason", "exit_code", "pid", "cwd", "branch", "task", "tokens", "cost_usd",
-    "model", "host", "project", "parent_id", "created", "attention", "queued",
+    "model", "host", "project", "parent_id", "created", "attention", "queued", "worktree", "context_fill",
 )  # fmt: skip
 
 
@@ -52,6 +52,9 @@ class Ling:
     tokens: int | None
     cost_usd: float | None
     removed: bool
+    worktree: str | None
+    context_fill: float | None
+    """The share of the model's context that is in use, from 0 to 1."""
 
     @property
     def is_live(self) -> bool:

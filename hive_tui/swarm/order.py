@@ -35,6 +35,10 @@ class Outfit(Params):
     )
     model: str | None = Field(None, max_length=200, description="In the agent's own terms.")
     cwd: str | None = Field(None, description="Where it works. Default: the caller's directory.")
+    worktree: bool | None = Field(None, description="Give it a branch and a git worktree of its own.")
+    base: str | None = Field(
+        None, max_length=500, pattern=r"^[^\x00]*$", description="Where that branch begins. Default: HEAD."
+    )
     host: str | None = Field(None, description="The machine to run on. Default: this one.")
 
 

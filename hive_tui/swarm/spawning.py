@@ -111,7 +111,8 @@ class Spawner(Service):
         try:
             ling = await self._launching.launch(ling_id, await self._environments.of(caller))
         except Exception:
-            await self._unmake(self._lings.get(ling_id))
+            if not (failed := self._lings.get(ling_id)).killed:
+                await self._unmake(failed)
             raise
         first_task = self.store.value("SELECT id FROM tasks WHERE agent_id = ? ORDER BY number", ling_id)
         return Spawned(ling, first_task if order.task else None, warnings)
@@ -190,6 +191,9 @@ class Spawner(Service):
 
     async def _unmake(self, ling: Ling) -> None:
         host = self.hive.get(Hosts).get(ling.host)
+        self._lings.change(ling.id, life="exited")
+        for step in self._endings.before_removal:
+            await step(ling, True)
         with self.store.transaction():
             self.store.run("DELETE FROM lings WHERE id = ?", ling.id)
             self.events.emit("ling.removed", ling.project, ling.id, {"agent_id": ling.id})

@@ -63,6 +63,21 @@ class Host:
             folder.mkdir(mode=0o700, exist_ok=True)
         write_whole(path, content, mode)
 
+    async def copy_in(self, source: Path, names: Sequence[str], folder: Path) -> None:
+        """From a folder on the hub's machine. Links stay links, and nothing that is there is overwritten."""
+
+        def copy() -> None:
+            for name in names:
+                to = folder / name
+                if not os.path.lexists(to) and to.resolve().is_relative_to(folder.resolve()):
+                    to.parent.mkdir(parents=True, exist_ok=True)
+                    if name.endswith("/"):
+                        shutil.copytree(source / name, to, symlinks=True)
+                    else:
+                        shutil.copy2(source / name, to, follow_symlinks=False)
+
+        await asyncio.to_thread(copy)
+
     async def delete(self, path: Path) -> None:
         """For hive's own files and folders."""
         if path.is_dir():

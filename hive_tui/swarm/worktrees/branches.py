@@ -1,0 +1,71 @@
+"""Keeping the branch in each ling's row true, whoever switches it."""
+
+import asyncio
+import contextlib
+from collections.abc import Mapping
+from pathlib import Path
+
+from hive_tui.core.caller import LOCAL
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service
+from hive_tui.store.events import Event
+from hive_tui.swarm.launching import Launching
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.stations import Stations
+from hive_tui.swarm.worktrees.making import Making
+from hive_tui.swarm.worktrees.records import Worktrees
+from hive_tui.workspace.checkout import HEADS, Checkout, shown
+
+LOOK_SECONDS = 1.0
+_ON_BRANCH = f"ref: {HEADS}"
+
+
+class Branches(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._lings = hive.get(Lings)
+        self._stations = hive.get(Stations)
+        hive.get(Making)  # its step must come before ours
+        hive.get(Launching).before_launch.append(self._note_origin)
+        for kind in ("turn.ended", "ling.ended"):
+            self.events.on(kind, self._paused)
+
+    async def start(self) -> None:
+        self.hive.background(self._follow())
+
+    async def refresh(self, ling: Ling) -> str | None:
+        """Reads one small file, so that following many lings starts no process."""
+        head_file = self.store.value("SELECT head_file FROM origins WHERE id = ?", ling.id)
+        with contextlib.suppress(HiveError, OSError):
+            if head_file and (content := await self._stations.host(ling).read(Path(head_file))):
+                head = content.decode(errors="replace").strip()
+                branch = head.removeprefix(_ON_BRANCH) if head.startswith(_ON_BRANCH) else f"({head[:7]})"
+                if branch == ".invalid":  # a reftable repository keeps HEAD elsewhere
+                    branch = shown(
+                        await (await self.hive.get(Worktrees).checkout(ling)).branch() or "(detached)"
+                    )
+                return branch if branch == ling.branch else self._lings.change(ling.id, branch=branch).branch
+        return ling.branch
+
+    async def _note_origin(self, ling: Ling, environment: Mapping[str, str]) -> None:
+        here = Checkout(self._stations.host(ling), Path(ling.cwd), environment)
+        with contextlib.suppress(HiveError):  # without git, lings have no branch
+            asked = ("--show-toplevel", "--absolute-git-dir", "-q", "--verify", "HEAD")
+            facts = (await here.git("rev-parse", *asked, check=False)).text.splitlines()
+            if len(facts) > 1:
+                top, folder, start = [*facts, None][:3]
+                sql = "INSERT OR IGNORE INTO origins VALUES (?, ?, ?, ?)"
+                self.store.run(sql, ling.id, top, f"{folder}/HEAD", start)
+                await self.refresh(ling)
+
+    def _paused(self, event: Event) -> None:
+        if ling := self._lings.by_id(event.agent_id):
+            self.store.after_commit(lambda: self.hive.background(self.refresh(ling)))
+
+    async def _follow(self) -> None:
+        while lings := await self.events.until(self._lings.live, ["ling.changed"]):
+            for ling in lings:
+                if ling.host == LOCAL:
+                    await self.refresh(ling)
+            await asyncio.sleep(LOOK_SECONDS)

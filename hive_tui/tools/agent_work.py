@@ -1,0 +1,38 @@
+"""The `agent` tool's commands for a ling's work."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from hive_tui.commands.declare import HUMAN, Call
+from hive_tui.core.params import ANY_CASE, Prose
+from hive_tui.swarm.worktrees.merges import Merges, Outcome, Wish
+from hive_tui.swarm.worktrees.planning import Planning
+from hive_tui.swarm.worktrees.reviews import Review, Reviews
+from hive_tui.tools.agent import OneLing, tool
+from hive_tui.workspace.combining import Strategy
+
+tool.services += [Planning, Merges]
+
+
+@tool.command(reads=True)
+async def diff(call: Call, params: OneLing) -> Review:
+    """All that a ling has changed, committed or not, file by file."""
+    return await call.get(Reviews).review(params.ling(call))
+
+
+class MergeParams(OneLing):
+    strategy: Annotated[Strategy, ANY_CASE] = "merge"
+    message: Prose | None = Field(
+        None, description="For the commits that this makes. Default: from its task."
+    )
+    into: str | None = Field(None, description="The target branch. Default: the one that it began from.")
+    fingerprint: str | None = Field(None, description="From `diff`: refuse if the work has changed since.")
+    hand_back: bool = Field(False, description="On a conflict, ask the ling to resolve it.")
+
+
+@tool.command(roles=HUMAN)
+async def merge(call: Call, params: MergeParams) -> Outcome:
+    """Merge a ling's work, committed or not. A conflict leaves the target untouched."""
+    wish = Wish(params.strategy, params.message, params.into, params.fingerprint, params.hand_back)
+    return await call.get(Merges).merge(call.caller, params.ling(call), wish, call.key)

@@ -1,0 +1,87 @@
+"""All the work in a checkout, committed or not, as one commit. This is the part that runs where a ling is."""
+
+import contextlib
+import secrets
+from collections.abc import AsyncIterator, Collection
+from dataclasses import dataclass
+
+from hive_tui.core.text import one_line
+from hive_tui.link.errors import HiveError
+from hive_tui.workspace.checkout import Checkout, joined, some
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    head: str | None
+    """None before a branch's first commit."""
+    tree: str
+    commit: str
+    """`head` itself when nothing is uncommitted."""
+
+    @property
+    def uncommitted(self) -> bool:
+        return self.commit != self.head
+
+
+@contextlib.asynccontextmanager
+async def spare_index(checkout: Checkout) -> AsyncIterator[Checkout]:
+    """The checkout with a copy of its index, so that what its owner has staged stays as it is."""
+    host, index = checkout.host, await checkout.own_file("index")
+    spare = host.place.runtime / f"index-{secrets.token_hex(6)}"
+    try:
+        # git tells from the index's own time which files may have changed within the same second.
+        copied = await host.run(["cp", "-p", str(index), str(spare)], None, checkout.environment)
+        copy = checkout.setting(GIT_INDEX_FILE=str(spare))
+        if copied.code and await checkout.commit("HEAD"):
+            await copy.git("read-tree", "HEAD")
+        yield copy
+    finally:
+        await host.delete(spare)
+
+
+async def take(checkout: Checkout, leave_out: Collection[str] = ()) -> Snapshot:
+    """Changes no file, index or branch. `leave_out` names untracked files that are not part of the work."""
+    head = await checkout.commit("HEAD")
+    async with spare_index(checkout) as spare:
+        tree = await _stage(spare, leave_out)
+    if head and tree == await checkout.tree(head):
+        return Snapshot(head, tree, head)
+    return Snapshot(head, tree, await checkout.scaffold(tree, *filter(None, [head])))
+
+
+async def commit_all(checkout: Checkout, message: str, leave_out: Collection[str] = ()) -> str:
+    """Commits what is uncommitted, with the user's hooks, and returns HEAD. A refusal leaves the index alone."""
+    await check_settled(checkout)
+    head = await checkout.commit("HEAD")
+    async with spare_index(await checkout.identified()) as spare:
+        tree = await _stage(spare, leave_out)
+        if head and tree == await checkout.tree(head):
+            return head
+        done = await spare.git(
+            "commit", "-q", "--cleanup=whitespace", "-F-", stdin=message.encode(), check=False
+        )
+    if done.code:
+        said = one_line((done.text + done.errors)[-600:], 600) or "a commit hook failed without a word"
+        raise HiveError(
+            f"git would not commit the work in {checkout.path}: {said}; put that right and try again."
+        )
+    await checkout.git("reset", "-q")
+    return await checkout.text("rev-parse", "HEAD")
+
+
+async def check_settled(checkout: Checkout) -> None:
+    if operation := await checkout.operation():
+        raise HiveError(f"A {operation} is under way in {checkout.path}; have it finished or aborted first.")
+    if unmerged := await checkout.names("diff", "--name-only", "--diff-filter=U", "-z"):
+        raise HiveError(
+            f"{checkout.path} has unresolved conflicts in {some(unmerged)}; have them resolved first."
+        )
+
+
+async def _stage(spare: Checkout, leave_out: Collection[str]) -> str:
+    await spare.git("add", "--update")
+    untracked = await spare.names("ls-files", "--others", "--exclude-standard", "-z")
+    # A name that ends in / is a repository of its own, of which git would keep only a dangling pointer.
+    if new := [name for name in untracked if name not in leave_out and not name.endswith("/")]:
+        await spare.git("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=joined(new))
+    return await spare.text("write-tree")
