@@ -57,14 +57,16 @@ class Controls(Service):
     async def type(self, ling: Ling, text: str) -> None:
         async with self._courier.quiet(ling.id):
             pane = await self._pane(ling)
-            if dialog := self._adapters.of(ling).read(pane).dialog:
+            adapter = self._adapters.of(ling)
+            if dialog := adapter.read(pane).dialog:
                 raise HiveError(
                     f"{ling.name} shows {dialog}, which Enter would answer; attach to it instead."
                 )
-            tmux = self._stations.tmux(ling.host)
-            if pane.scrolled_back:
-                await tmux.press(pane, ())
-            if not await tmux.paste(pane, plain(text)):
+            if pane.scrolled_back or adapter.read(pane).tidy_keys:
+                pane = await self._courier.tidy(ling, pane)
+            if adapter.read(pane).composer == "draft":
+                raise HiveError(f"A draft is in {ling.name}'s way; attach, and send or clear it.")
+            if not await self._stations.tmux(ling.host).paste(pane, plain(text)):
                 raise HiveError(f"{ling.name} did not take the text; see its state with `hive ls`.")
 
     async def interrupt(self, ling: Ling) -> None:

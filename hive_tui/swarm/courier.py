@@ -16,10 +16,12 @@ from hive_tui.swarm.adapters import Adapters
 from hive_tui.swarm.ling import Ling
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.signals import Stall
 from hive_tui.swarm.stations import Stations
 from hive_tui.swarm.tasks import Task, Tasks
 
 CONFIRM_SECONDS = 15
+TIDY_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
 Gate = Callable[[Ling, Task], str | None]
 
 
@@ -31,7 +33,7 @@ class Courier(Service):
         self._inbox = hive.get(Inbox)
         self._adapters = hive.get(Adapters)
         self._stations = hive.get(Stations)
-        self.gates: list[Gate] = []
+        self.gates: list[Gate] = [_stalled]
         """Each may hold a prompt back by giving the reason. It is asked again at every tick and `nudge`."""
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._rounds: dict[str, asyncio.Task[None]] = {}
@@ -47,6 +49,8 @@ class Courier(Service):
         deadline: float | None = None,
     ) -> Task:
         self.check_sender(caller, ling)
+        if ling.hold in tuple(Stall) and not caller.is_ling:
+            self._lings.change(ling.id, hold=None)
         sender = f"the {caller.role}" if not caller.is_ling else f"the ling {caller.name}"
         return self._tasks.add(ling, prompt, sender, files, deadline)
 
@@ -106,11 +110,22 @@ class Courier(Service):
         if in_the_way := self._obstacle(ling, pane):
             self._note(task, in_the_way)
             if self._can_clear(ling, pane):
-                await tmux.press(pane, self._adapters.of(ling).read(pane).tidy_keys)
+                await self.tidy(ling, pane)
             return False
         if pasted := await tmux.paste(pane, await self._text(ling, task, pane), task.stamp):
             self._sent(task)
         return pasted
+
+    async def tidy(self, ling: Ling, pane: Pane) -> Pane:
+        """Leaves copy mode, and clears away a prompt of ours. Waits to see it go, since the key may be a toggle."""
+        tmux, adapter = self._stations.tmux(ling.host), self._adapters.of(ling)
+        await tmux.press(pane, adapter.read(pane).tidy_keys)
+        for pause in TIDY_PAUSES:
+            if not adapter.read(pane).tidy_keys:
+                break
+            await asyncio.sleep(pause)
+            pane = await tmux.look(ling.id, pane.id) or pane
+        return pane
 
     def settle(self, ling: Ling, pane: Pane) -> bool:
         """Records a paste that a crash or a timeout kept us from recording."""
@@ -194,3 +209,8 @@ class Courier(Service):
     def _note(self, task: Task, note: str) -> None:
         if task.note != note:
             self._tasks.change(task.id, note=note)
+
+
+def _stalled(ling: Ling, task: Task) -> str | None:
+    """Otherwise one limit would fail every prompt in the queue."""
+    return f"{ling.name} is held up by {ling.hold}." if ling.hold in tuple(Stall) else None

@@ -34,7 +34,9 @@ class Intake(Service):
         if ask_ids is None:
             return None
         answers = [await self._asks.wait(ask_id) for ask_id in ask_ids]
-        return self._adapters.of(ling).verdict(payload, answers)
+        if verdict := self._adapters.of(ling).verdict(payload, answers):
+            self._turns.answered(ling_id)
+        return verdict
 
     def drain(self) -> None:
         """Comes before anything newer is taken from a ling, so that its events keep their order."""

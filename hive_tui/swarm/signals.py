@@ -1,6 +1,7 @@
 """What agents' hooks tell us, in words that belong to no agent."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from hive_tui.hivemind.asks import Question
 
@@ -34,11 +35,19 @@ class ToolEnded:
     """Equal to the `Request.key` of a request for this same tool call."""
 
 
+class Stall(StrEnum):
+    """Why the next prompt would fail as this one did."""
+
+    LIMIT = "a usage limit; send it a prompt once that has passed"
+    LOGIN = "no login; attach and log in, then send it a prompt"
+
+
 @dataclass(frozen=True)
 class TurnEnded:
     message: str = ""
     error: str | None = None
     interrupted: bool = False
+    stall: Stall | None = None
 
 
 Signal = Session | Ready | Prompted | ToolStarted | ToolEnded | TurnEnded

@@ -45,6 +45,11 @@ class Turns(Service):
             case TurnEnded():
                 self._end_turn(ling, signal)
 
+    def answered(self, ling_id: str) -> None:
+        """A waiting hook has its answer, so the dialog that stood for it in the pane is about to close."""
+        self.last_heard[ling_id] = time.monotonic()
+        self._lings.change(ling_id, dialog=None)
+
     def withdraw_requests(self, ling: Ling, why: str, key: str = "") -> None:
         """Takes back asks that a hook is waiting on: all, or those of one request."""
         for ask in self._asks.pending(agent_id=ling.id):
@@ -70,7 +75,8 @@ class Turns(Service):
             elif not awaits_answer:
                 self._tasks.change(task.id, status=status, result=end.error or end.message)
                 attention = "stopped without reporting" if status == "stopped" else attention
-        self._lings.change(ling.id, turn="idle", dialog=None, attention=attention)
+        hold = end.stall.value if end.stall else ling.hold
+        self._lings.change(ling.id, turn="idle", dialog=None, hold=hold, attention=attention)
         self.events.emit("turn.ended", ling.project, ling.id, {"status": status})
 
     def _awaits_answer(self, ling: Ling) -> bool:

@@ -25,6 +25,8 @@ TICK_SECONDS = 1.0
 FIRST_HURRIED_TICK = 0.03
 # How long the screen must disagree with the hooks before it is believed.
 DOUBT_SECONDS = 2.0
+# How long a dialog may stay on the screen once a hook has answered it.
+REDRAW_SECONDS = 1.0
 # After a crash, how long a spawn's caller has to send it again.
 LAUNCH_SECONDS = 10.0
 
@@ -147,7 +149,11 @@ class Watcher(Service):
         self._courier.review(self._lings.get(ling.id), pane)
 
     def _believe(self, ling: Ling, hint: Hint, ready_by_screen: bool) -> None:
-        self._lings.change(ling.id, dialog=hint.dialog and f"{hint.dialog}; attach to answer it")
+        if ling.dialog and not hint.dialog and hint.composer != "absent":
+            # No hook says so until the tool has finished, or at all if the answer was no.
+            self._turns.withdraw_requests(ling, "it was answered in the pane")
+        if not hint.dialog or time.monotonic() - self._turns.last_heard.get(ling.id, 0) > REDRAW_SECONDS:
+            self._lings.change(ling.id, dialog=hint.dialog and f"{hint.dialog}; attach to answer it")
         at_rest = hint.composer != "absent" and not hint.busy and not hint.dialog
         if at_rest and ling.turn == "starting" and ready_by_screen:
             self._turns.apply(ling, Ready())

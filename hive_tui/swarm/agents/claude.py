@@ -16,6 +16,7 @@ from hive_tui.swarm.signals import (
     Request,
     Session,
     Signal,
+    Stall,
     ToolEnded,
     ToolStarted,
     TurnEnded,
@@ -34,6 +35,7 @@ VARIABLES: dict[str, str | None] = {
     "CLAUDECODE": None,
     "CLAUDE_CODE_ENTRYPOINT": None,
 }
+STALLS = {"rate_limit": Stall.LIMIT, "billing_error": Stall.LIMIT, "authentication_failed": Stall.LOGIN}
 # Each would replace what hive passes, or switch it off.
 TAKEN_FLAGS = {"--settings", "--append-system-prompt", "--append-system-prompt-file", "--bare"}
 
@@ -92,7 +94,8 @@ class Claude(Adapter):
             case "Stop" if not _waits_for_subagents(payload):
                 return [TurnEnded(_last_words(payload))]
             case "StopFailure":
-                return [TurnEnded(error=_last_words(payload) or str(payload.get("error", "an API error")))]
+                kind = str(payload.get("error") or "an API error")
+                return [TurnEnded(error=_last_words(payload) or kind, stall=STALLS.get(kind))]
         return ()
 
     def request(self, payload: Payload) -> Request | None:

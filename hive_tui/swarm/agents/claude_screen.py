@@ -33,17 +33,15 @@ def read(screen: str, title: str) -> Hint:
     busy = bool(_BUSY_TITLE.match(title))
     if len(rules) < 2 or not _PROMPT.match(lines[rules[-2] + 1]):
         return Hint(busy=busy, dialog=_dialog(below))
-    # These views have a composer too, but what is typed in it goes to another session.
-    if title.endswith("claude agents") or re.search(r"^❯ |◯ main\b|enter to return", below, re.MULTILINE):
+    # With the list in focus Enter picks from it, and with a subagent picked the composer speaks to that one.
+    if re.search(r"^❯ |◯ main\b", below, re.MULTILINE):
         return Hint(busy=busy, dialog="its list of agents")
     busy = busy or "esc to interrupt" in below
     draft = _typed("\n".join(styled[rules[-2] + 1 : rules[-1]]))
     if not draft:
         return Hint("empty", busy)
     # Ctrl+S sets a draft aside until the next prompt has gone. There is room for one.
-    may_stash = (
-        _PUT_BACK.fullmatch(draft) and not busy and "draft stashed" not in "\n".join(lines[rules[-2] - 1 :])
-    )
+    may_stash = _PUT_BACK.fullmatch(draft) and "draft stashed" not in "\n".join(lines[rules[-2] - 1 :])
     return Hint("draft", busy, tidy_keys=("C-s",) if may_stash else ())
 
 
