@@ -72,6 +72,8 @@ class Hint:
     """What is being asked in the pane, as a few words for the human: "a trust dialog"."""
     tidy_keys: Sequence[str] = ()
     """Keys that clear a draft which is only one of hive's own prompts, put back by an interrupt."""
+    interrupt_keys: Sequence[str] = ()
+    """For a screen on which the adapter's usual keys would not interrupt."""
 
 
 class Adapter:

@@ -75,7 +75,8 @@ class Controls(Service):
             pane = await self._pane(ling)
             # At rest or at a start-up dialog the same key means something else, such as quit.
             if not adapter.hooked or self._lings.get(ling.id).turn == "working":
-                await self._stations.tmux(ling.host).press(pane, adapter.interrupt_keys)
+                keys = adapter.read(pane).interrupt_keys or adapter.interrupt_keys
+                await self._stations.tmux(ling.host).press(pane, keys)
 
     async def attach_argv(self, ling: Ling) -> list[str]:
         await self._pane(ling)

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from hive_tui.core.text import plain
-from tests.rig.model import Fail, Hold, Say
+from tests.rig.model import Call, Fail, Hold, Say
 from tests.rig.waiting import until
 
 pytestmark = [pytest.mark.full, pytest.mark.usefixtures("claude")]
@@ -179,3 +179,20 @@ def test_it_resumes_with_its_conversation_after_its_tmux_server_dies(hive, model
     remembered = "".join(model.heard("and now").prompts)
     assert "medlar" in remembered
     assert "quince" not in remembered
+
+
+@pytest.mark.parametrize("keys", ["normal", "vim"])
+def test_interrupt_stops_a_running_command(hive, model, claude, keys):
+    (claude.home / ".claude/settings.json").write_text(
+        json.dumps({"editorMode": keys, "permissions": {"allow": ["Bash"]}})
+    )
+    model.on("run for long", Call("Bash", {"command": "touch begun; until false; do sleep 1; done"}))
+    start(hive, permission_mode="manual")
+    task = send(hive, "run for long")
+    until((hive.repo / "begun").exists, 60)
+    until(lambda: hive.tmux("list-panes", "-aF", "#{pane_title}")[0] in "◐◑")
+
+    hive.call("agent", "interrupt", agent_id="ada")
+
+    assert collect(hive, task)["status"] == "interrupted"
+    finish(hive, "something else")

@@ -155,3 +155,33 @@ def test_a_task_lasts_while_a_subagent_works_and_the_subagent_may_ask(hive, mode
 
     done = hive.call("agent", "collect", task_id=task["task_id"], timeout_ms=60000)
     assert (done["status"], done["result"]) == ("stopped", "Done.")
+
+
+def test_a_role_narrows_its_own_tools_and_keeps_hives(hive, model):
+    definition = hive.repo / ".claude/agents/reader.md"
+    definition.parent.mkdir(parents=True)
+    definition.write_text(
+        "---\nname: reader\ndescription: Reads\ntools: Read, Grep\n---\nYou only ever read.\n"
+    )
+    model.on("have a look", shout("completed", "Looked"))
+
+    spawn(hive, "have a look", role="reader")
+
+    request = model.heard("have a look", results=1)
+    assert {"Read", "Grep", "Bash", "Edit", "Write", "Agent"}.intersection(request.tools) == {"Read", "Grep"}
+    assert "You only ever read." in request.system
+    assert [each["message"] for each in hive.call("hivemind", "messages")["messages"]] == ["Looked"]
+
+
+def test_a_turn_that_ends_while_the_hub_is_dead_keeps_its_result(user, model):
+    model.on("sum up", hold := Hold(), Say("It is forty-two."))
+    pane = f"={spawn(user, None)['agent_id']}:"
+    task = user.call("agent", "dispatch", agent_id="ada", prompt="sum up")
+    hold.wait_until_reached()
+    user.kill_hub()
+
+    hold.release()
+    until(lambda: "· done" in user.tmux("capture-pane", "-p", "-t", pane), 60)
+
+    done = user.call("agent", "collect", task_id=task["task_id"], timeout_ms=60000)
+    assert (done["status"], done["result"]) == ("stopped", "It is forty-two.")

@@ -52,14 +52,14 @@ def _permission(tool: str, given: Payload) -> tuple[str, str, str]:
     """The question, exactly what would be done, and the rule that `always` would allow."""
     match tool, given:
         case "Bash", {"command": str(command), "dangerouslyDisableSandbox": True}:
-            return "Run this command **outside the sandbox**?", command, f"Bash, unsandboxed({command})"
+            return "Run this command outside the sandbox?", command, f"Bash, unsandboxed({command})"
         case "Bash", {"command": str(command)}:
             return "Run this command?", command, f"Bash({command})"
         case "Edit", {"file_path": str(path), "old_string": str(old), "new_string": str(new)}:
             where = ", wherever the text occurs" if given.get("replace_all") else ""
-            return f"Edit {_code(path)}{where}?", _diff(path, old, new), f"Edit({path})"
+            return f"Edit {_name(path)}{where}?", _diff(path, old, new), f"Edit({path})"
         case "Write", {"file_path": str(path), "content": str(content)}:
-            return f"Write all of {_code(path)}?", _diff(path, "", content), f"Edit({path})"
+            return f"Create or replace {_name(path)}?", _diff(path, "", content), f"Edit({path})"
         case "Read", {"file_path": str(path)}:
             return "Read this file?", path, f"Read({path})"
         case "WebFetch", {"url": str(url)}:
@@ -69,7 +69,7 @@ def _permission(tool: str, given: Payload) -> tuple[str, str, str]:
         rule = f"{tool}({given['command']})"
     else:
         rule = f"{tool}(this input, {_digest(given)})"
-    return f"Use {_code(tool)}?", detail, rule
+    return f"Use {one_line(tool)}?", detail, rule
 
 
 def _diff(path: str, old: str, new: str) -> str:
@@ -87,7 +87,7 @@ def _question(asked: Payload) -> Question:
     parts = [asked["question"]]
     parts += ["\n".join(f"- **{o['label']}**: {o['description']}" for o in options if o.get("description"))]
     if asked.get("multiSelect"):
-        parts.append("To choose several, type their names or numbers with commas between.")
+        parts.append("To choose several, type their names with commas between.")
     return Question("\n\n".join(filter(None, parts)), [option["label"] for option in options])
 
 
@@ -116,8 +116,8 @@ def _with_note(text: str, ask: Ask) -> str:
     return f"{text}\n{ask.message}" if ask.message else text
 
 
-def _code(text: str) -> str:
-    return f"`{one_line(text, 300).replace('`', '')}`"
+def _name(path: str) -> str:
+    return one_line(path.rpartition("/")[2])
 
 
 def _digest(value: object) -> str:

@@ -39,7 +39,8 @@ def read(screen: str, title: str) -> Hint:
     busy = busy or "esc to interrupt" in below
     draft = _typed("\n".join(styled[rules[-2] + 1 : rules[-1]]))
     if not draft:
-        return Hint("empty", busy)
+        # With vim keys, Esc would only leave insert mode.
+        return Hint("empty", busy, interrupt_keys=("C-c",) if busy and "-- INSERT --" in below else ())
     # Ctrl+S sets a draft aside until the next prompt has gone. There is room for one.
     may_stash = _PUT_BACK.fullmatch(draft) and "draft stashed" not in "\n".join(lines[rules[-2] - 1 :])
     return Hint("draft", busy, tidy_keys=("C-s",) if may_stash else ())
