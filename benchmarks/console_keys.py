@@ -4,6 +4,7 @@ python -m benchmarks.console_keys [LINGS] [SECONDS]
 """
 
 import contextlib
+import itertools
 import os
 import pty
 import random
@@ -58,21 +59,25 @@ def presses(terminal: int, seconds: float) -> list[float]:
 @contextlib.contextmanager
 def flood(lings: list[Client]) -> Iterator[list[int]]:
     done, sent = threading.Event(), [0]
+    start, steps = time.monotonic(), itertools.count()
 
     def shout() -> None:
-        start = time.monotonic()
-        while not done.wait(max(0, start + sent[0] / SHOUTS_A_SECOND - time.monotonic())):
-            said = {"event_type": "progress", "message": f"Step {sent[0]} of a long job is done"}
-            lings[sent[0] % len(lings)].call("hivemind", "shout", said)
+        for step in steps:
+            if done.wait(max(0, start + step / SHOUTS_A_SECOND - time.monotonic())):
+                return
+            said = {"event_type": "progress", "message": f"Step {step} of a long job is done"}
+            lings[step % len(lings)].call("hivemind", "shout", said)
             sent[0] += 1
 
-    shouting = threading.Thread(target=shout)
-    shouting.start()
+    shouters = [threading.Thread(target=shout) for _ in range(4)]
+    for shouter in shouters:
+        shouter.start()
     try:
         yield sent
     finally:
         done.set()
-        shouting.join()
+        for shouter in shouters:
+            shouter.join()
 
 
 def measure(user: User, count: int, seconds: float) -> None:
@@ -106,7 +111,9 @@ def main(count: int = 200, seconds: int = 20) -> None:
     with tempfile.TemporaryDirectory() as folder:
         root, path = Path(folder).resolve(), os.environ["PATH"]
         os.environ.clear()
-        os.environ.update(HOME=folder, HIVE_HOME=f"{root}/hive", PATH=path, TERM="xterm-256color", LANG="C.UTF-8")
+        os.environ.update(
+            HOME=folder, HIVE_HOME=f"{root}/hive", PATH=path, TERM="xterm-256color", LANG="C.UTF-8"
+        )
         (root / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n")
         user = User(root)
         user.configure(memory={"embedder": "none"})

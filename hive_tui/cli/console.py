@@ -1,6 +1,7 @@
 """`hive` with no command: the console."""
 
 import contextlib
+import gc
 import sys
 from typing import TYPE_CHECKING, Annotated
 
@@ -60,5 +61,7 @@ def _home_of_a_human() -> Home:
 def _run(app_class: "type[BaseApp]", home: Home) -> None:
     with contextlib.closing(home.client()) as client:
         opened = app_class(home, client)
+        # Each full collection would walk all that the imports made, and hold up a key for 50 ms.
+        gc.freeze()
         opened.run()
     raise typer.Exit(opened.return_code or 0)

@@ -42,6 +42,8 @@ class Ling(Record):
     branch: str | None = None
     task: str | None = None
     queued: int = 0
+    context_fill: float | None = None
+    worktree: str | None = None
     tokens: int | None = None
     cost_usd: float | None = None
 

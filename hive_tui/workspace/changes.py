@@ -33,6 +33,7 @@ class FileChange:
 class Commit:
     commit: str
     subject: str
+    at: int
 
 
 async def between(repository: Checkout, old: str, new: str) -> list[FileChange]:
@@ -45,10 +46,10 @@ async def between(repository: Checkout, old: str, new: str) -> list[FileChange]:
 async def commits(repository: Checkout, *revisions: str) -> list[Commit]:
     """Oldest first."""
     listing = await repository.git(
-        "rev-list", "--reverse", "--no-commit-header", "--format=%H %s", *revisions, "--"
+        "rev-list", "--reverse", "--no-commit-header", "--format=%H %ct %s", *revisions, "--"
     )
-    lines = [line.partition(" ") for line in listing.text.split("\n") if line]
-    return [Commit(commit, one_line(subject)) for commit, _, subject in lines]
+    lines = [line.split(" ", 2) for line in listing.text.split("\n") if line]
+    return [Commit(commit, one_line(" ".join(subject)), int(at)) for commit, at, *subject in lines]
 
 
 def _parse(summary: str, patch: bytes) -> list[FileChange]:

@@ -6,6 +6,7 @@ import shutil
 import sys
 import termios
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from hive_tui import link
@@ -16,6 +17,9 @@ from hive_tui.link.place import Place, write_whole
 from hive_tui.runtime import Hive, Service
 from hive_tui.workspace import processes, programs
 from hive_tui.workspace.programs import Finished
+
+# Threads of their own: on the loop's, ending a whole swarm made tmux calls time out in the queue.
+_ENDERS = ThreadPoolExecutor(4, thread_name_prefix="end")
 
 
 class Host:
@@ -95,7 +99,7 @@ class Host:
         return processes.environment_of(pid)
 
     async def end_tree(self, pid: int | None, since: float | None, ling_id: str) -> None:
-        await asyncio.to_thread(processes.end_tree, pid, since, ling_id)
+        await asyncio.get_running_loop().run_in_executor(_ENDERS, processes.end_tree, pid, since, ling_id)
 
     async def reads_by_line(self, tty: str) -> bool:
         """Whether the terminal is in cooked mode, where it cuts long lines."""

@@ -39,8 +39,20 @@ async def test_a_refused_spawn_says_why_and_keeps_the_form(hive, console):
         await ui.type("'")
         await ui.press("enter")
         await ui.sees("ada", within="#problem")
-        await ui.press("shift+tab", "shift+tab", "end", "2", "enter")
+        await ui.press("escape", "n", "end", "2", "enter")
         await ui.sees("ada2", "hello", within="Pane")
+
+
+async def test_a_ling_in_a_worktree_shows_its_branch_and_its_commits(hive, console):
+    async with console(LARGE) as ui:
+        await ui.press("n", "tab", "tab")
+        await ui.type("git commit -q --allow-empty -m 'Fix the cart' && echo $((6*7))")
+        await ui.press("tab", "left", "enter")
+        await ui.sees("42", within="Pane")
+        await ui.sees(hive.ling("ling-1")["branch"], within="LingList")
+        await ui.press("s")
+        await ui.until(lambda: re.search(r"\+ commit +\w{7} Fix the cart", ui.text))
+    assert hive.git("log", "--format=%s") == "Begin"
 
 
 async def test_a_ling_is_interrupted_resumed_killed_and_removed(hive, console):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.rig.model import Call, Say
@@ -18,17 +20,15 @@ async def test_claude_is_spawned_from_the_dialog_and_its_permissions_are_answere
         await ui.press("n")
         await ui.sees("claude", "no role", "coordinator")
         await ui.type("ada")
+        await ui.press("tab", "tab")
+        await ui.type("tidy up")
         await ui.press("tab", "tab", "tab")
         while ui.app.focused.value != "manual":
             await ui.press("right")
         await ui.press("tab", "tab")
         await ui.type("clarity, td")
         await ui.sees("clarity, tdd")
-        await ui.press("right")
-        ui.app.screen.query_one("#task").focus()
-        await ui.pilot.pause()
-        await ui.type("tidy up")
-        await ui.press("enter")
+        await ui.press("right", "enter")
 
         await ui.sees("Permission", "▎ touch allowed.txt", "allow", "always", "deny", timeout=90)
         await ui.press("1")
@@ -43,4 +43,4 @@ async def test_claude_is_spawned_from_the_dialog_and_its_permissions_are_answere
     request = model.heard("tidy up", results=2)
     assert "leave that one" in str(request.results)
     assert hive.call("preset", "get", name="tdd")["content"].strip().splitlines()[-1] in request.system
-    assert [path.name for path in hive.root.rglob("*ed.txt")] == ["allowed.txt"]
+    assert list(hive.root.rglob("*ed.txt")) == [Path(hive.ling("ada")["worktree"], "allowed.txt")]

@@ -24,22 +24,25 @@ class Options(ScrollView, can_focus=True, inherit_bindings=False):
         super().__init__()
         self.cursor: int | None = None
         self.held = False
+        self._wrapped_at = 0
         self._labels: list[Text] = []
         self._lines: list[tuple[int, bool, Text]] = []
 
     def show(self, labels: list[Text]) -> None:
-        self._labels, self.cursor, self._lines = labels, None, []
+        self._labels, self.cursor, self._lines, self._wrapped_at = labels, None, [], 0
         self.display = bool(labels)
         self.scroll_to(y=0, animate=False)
 
     def height_at(self, width: int) -> int:
         """Long options wrap: two may differ only in their last words."""
-        self._lines = [
-            (index, not part, line)
-            for index, label in enumerate(self._labels)
-            for part, line in enumerate(wrap(label, width - self._indent - 1))
-        ]
-        self.virtual_size = Size(0, len(self._lines))
+        if width != self._wrapped_at:
+            self._wrapped_at = width
+            self._lines = [
+                (index, not part, line)
+                for index, label in enumerate(self._labels)
+                for part, line in enumerate(wrap(label, width - self._indent - 1))
+            ]
+            self.virtual_size = Size(0, len(self._lines))
         self.refresh()
         return len(self._lines)
 

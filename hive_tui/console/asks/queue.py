@@ -173,24 +173,26 @@ class AskQueue(Dialog[None], inherit_bindings=False):
 
     def _choose(self, index: int) -> None:
         self._options.move_to(index)
-        self._close_ask("respond", decision=self.ask.options[index])
+        self._close_ask("respond", decision=self.ask.options[index], message=self._reply.text.strip() or None)
 
     def action_drop(self) -> None:
         self._close_ask("dismiss")
 
-    def _close_ask(self, command: str, **params: str) -> None:
+    def _close_ask(self, command: str, **params: str | None) -> None:
         if not self._sending:
             self._sending = True
             self.hive.run_worker(self._send(self.ask, command, params))
 
-    async def _send(self, ask: Ask, command: str, params: dict[str, str]) -> None:
+    async def _send(self, ask: Ask, command: str, params: dict[str, str | None]) -> None:
         try:
             await self.hive.hub.call("hivemind", command, ask_id=ask.ask_id, **params)
         except HiveError as error:
             self.hive.complain(str(error))
         else:
             self.hive.swarm.asks.pop(ask.ask_id, None)
-            self._reply.clear()
+            self.hive.drafts.pop(ask.ask_id, None)
+            if self.is_active:
+                self._reply.clear()
         self._sending = False
         if self.is_active:
             self._follow_queue()

@@ -94,12 +94,14 @@ class Form(Dialog[Result]):
             self.after_typing(lambda: self.hive.run_worker(self._submit()))
 
     async def _submit(self) -> None:
+        entitle(self.box, *self._heading, below="one moment…")
         try:
             self.finish(await self.submit())
         except HiveError as error:
             (self.complain if self.is_active else self.hive.complain)(str(error))
         finally:
             self._sending = False
+            entitle(self.box, *self._heading)
 
     def action_new_line(self) -> None:
         if isinstance(self.focused, Composer):

@@ -4,6 +4,7 @@ import re
 import shlex
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -19,7 +20,7 @@ from hive_tui.console.widgets.field import Field
 from hive_tui.link.errors import HiveError
 
 UNSET, NO_ROLE = "as set up", "no role"
-_DRAFT = "spawn"
+WORKTREE, SHARED = "its own worktree", "this directory"
 
 
 class LastWord(SuggestFromList):
@@ -32,52 +33,54 @@ class LastWord(SuggestFromList):
 
 
 class SpawnDialog(Form[str]):
-    """Its result is the new ling's id."""
+    """Its result is the new ling's id. Closed unsent, it opens again as it was left."""
 
     def __init__(self) -> None:
         super().__init__("New ling", f"in {self.hive.swarm.project.name}")
-        self._label = Input(placeholder=self._free_name(), compact=True, id="name")
-        self._agent, self._mode = Choice(id="agent"), Choice(id="mode")
-        self._command = Input(placeholder="a program and its arguments", compact=True, id="command")
-        self._model = Input(compact=True, id="model")
-        self._role = Choice(id="role")
-        self._presets = Input(placeholder="such as tdd, clarity; → completes", compact=True, id="presets")
-        self._job = Composer(self.hive.drafts.get(_DRAFT, ""), id="task")
+        self._label = self._input("name", self._free_name())
+        self._agent, self._mode, self._role = Choice(id="agent"), Choice(id="mode"), Choice(id="role")
+        self._command = self._input("command", "a program and its arguments")
+        self._model = self._input("model", "")
+        self._presets = self._input("presets", "such as tdd, clarity; → completes")
+        self._place = Choice(id="place")
+        self._job = Composer(self._left("task"), id="task")
         self._advice = Static(id="advice")
+        self._fitted_to = ""
 
     def body(self) -> ComposeResult:
         yield Field("Name", self._label)
         yield Field("Agent", self._agent)
         yield Field("Command", self._command)
+        yield Field("Task", self._job)
+        yield Field("Works in", self._place)
         yield Field("Model", self._model)
         yield Field("Permissions", self._mode)
         yield Field("Role", self._role)
         yield Field("Presets", self._presets)
-        yield Field("Task", self._job)
         yield self._advice
 
     def on_mount(self) -> None:
         self._offer_agents()
-        self._role.offer([NO_ROLE])
+        self._role.offer([self._left("role") or NO_ROLE])
         self._look_again()
 
     @work
     async def _look_again(self) -> None:
         """Agents and the library's files may have come or gone since the console opened."""
+        hub, swarm = self.hive.hub, self.hive.swarm
         with suppress(HiveError):
-            kinds = Kinds(**await self.hive.hub.call("agent", "kinds"))
-            if kinds != self.hive.swarm.kinds:
-                self.hive.swarm.kinds = kinds
+            if (kinds := Kinds(**await hub.call("agent", "kinds"))) != swarm.kinds:
+                swarm.kinds = kinds
                 self._offer_agents()
-            roles = (await self.hive.hub.call("agent", "definitions"))["definitions"]
-            self._role.offer([NO_ROLE, *(role["name"] for role in roles)])
-            presets = (await self.hive.hub.call("preset", "list_slim"))["presets"]
+            roles = (await hub.call("agent", "definitions"))["definitions"]
+            self._role.offer([NO_ROLE, *(role["name"] for role in roles)], self._role.value)
+            presets = (await hub.call("preset", "list_slim"))["presets"]
             self._presets.suggester = LastWord([preset["name"] for preset in presets])
 
     def _offer_agents(self) -> None:
         kinds = self.hive.swarm.kinds
         agents = [kind.name for kind in kinds.agents]
-        self._agent.offer([*agents, SHELL, COMMAND], self._agent.value or kinds.default)
+        self._agent.offer([*agents, SHELL, COMMAND], self._left("agent") or kinds.default)
         self._advice.update(
             self.hive.hint("No coding agent is installed. `hive demo` shows a swarm at work.")
         )
@@ -87,22 +90,35 @@ class SpawnDialog(Form[str]):
     @on(Choice.Changed, "#agent")
     def _fit_agent(self) -> None:
         agent = self._agent.value
+        if agent == self._fitted_to:
+            return
+        self._fitted_to = agent
         kind = next((kind for kind in self.hive.swarm.kinds.agents if kind.name == agent), None)
         modes, models = (kind.permission_modes, kind.models) if kind else ([], [])
+        as_left = agent == self._left("agent")
         self._model.suggester = SuggestFromList(models)
         self._model.placeholder = ", or ".join(filter(None, ["its default", ", ".join(models)]))
-        self._mode.offer([UNSET, *modes], self._mode.value)
+        self._mode.offer([UNSET, *modes], self._left("mode") if as_left else None)
+        self._place.offer(
+            [WORKTREE, SHARED], self._left("place") if as_left else WORKTREE if kind else SHARED
+        )
+        self._job.placeholder = "What should it do?" if kind else "A first line to type into it, if any"
         self._need(self._command, agent == COMMAND)
+        self._need(self._place, Path(self.hive.swarm.project.root, ".git").exists())
+        self._need(self._mode, bool(modes))
         for control in (self._model, self._role, self._presets):
             self._need(control, kind is not None)
-        self._need(self._mode, bool(modes))
-        typed = agent in (SHELL, COMMAND)
-        self._job.placeholder = "A first line to type into it, if any" if typed else "What should it do?"
         self.on_resize()
 
     def on_resize(self) -> None:
         rows = sum(field.display for field in self.query(Field))
-        self.set_class(self.app.size.height >= rows * 2 + 9, "-tall")
+        self.set_class(self.app.size.height >= rows * 2 + 8, "-tall")
+
+    def _input(self, id_: str, placeholder: str) -> Input:
+        return Input(self._left(id_), placeholder, compact=True, id=id_)
+
+    def _left(self, id_: str) -> str:
+        return self.hive.drafts.get(f"spawn.{id_}", "")
 
     def _need(self, control: Widget, needed: bool) -> None:
         control.query_ancestor(Field).display = needed
@@ -126,7 +142,9 @@ class SpawnDialog(Form[str]):
         return argv
 
     def action_close(self) -> None:
-        self.hive.drafts[_DRAFT] = self._job.text
+        controls: list[Input | Choice] = [*self.query(Input), *self.query(Choice)]
+        self.hive.drafts |= {f"spawn.{control.id}": control.value for control in controls}
+        self.hive.drafts["spawn.task"] = self._job.text
         self.finish()
 
     async def submit(self) -> str:
@@ -137,13 +155,16 @@ class SpawnDialog(Form[str]):
             name=self._label.value.strip() or self._free_name(),
             agent=None if agent == COMMAND else agent,
             argv=self._argv() if agent == COMMAND else None,
+            task=self._job.text.strip() or None,
+            worktree=self._wanted(self._place) == WORKTREE,
             model=self._wanted(self._model),
             permission_mode=self._wanted(self._mode),
             role=self._wanted(self._role),
             presets=(self._wanted(self._presets) or "").replace(",", " ").split() or None,
-            task=self._job.text.strip() or None,
         )
-        self.hive.drafts.pop(_DRAFT, None)
+        self.hive.drafts = {
+            id_: text for id_, text in self.hive.drafts.items() if not id_.startswith("spawn.")
+        }
         for warning in row.get("warnings") or ():
             self.hive.notify(warning, severity="warning", timeout=10)
         # Its event may still be on the way, and the cursor is about to go to it.

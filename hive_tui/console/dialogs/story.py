@@ -1,6 +1,7 @@
 """A ling's story: its prompts, shouts, asks, answers and commits on one timeline."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import NamedTuple
 
 from rich.text import Text
@@ -41,7 +42,15 @@ async def story(hub: Hub, ling: Ling) -> list[Beat]:
         beats.append(Beat(ask.created, "asked", "\n\n".join(filter(None, [ask.question, ask.detail]))))
         if ask.closed:
             beats.append(Beat(ask.closed, ask.status, ask.outcome))
-    return sorted(beats, key=lambda beat: beat.at)
+    return beats
+
+
+async def commits(hub: Hub, ling: Ling) -> list[Beat]:
+    """Those on its own branch that have yet to be merged."""
+    with suppress(HiveError):  # its worktree may be gone, and the rest of its story still stands
+        made = (await hub.call_for(ling, "agent", "diff"))["commits"] if ling.worktree else []
+        return [Beat(each["at"], "commit", f"{each['commit'][:7]} {each['subject']}") for each in made]
+    return []
 
 
 class Timeline(Rows[Beat]):
@@ -73,6 +82,7 @@ class Story(Dialog[None]):
     def __init__(self, ling: Ling) -> None:
         super().__init__("Story", ling.name)
         self._ling, self._timeline = ling, Timeline()
+        self._commits: list[Beat] | None = None
 
     def body(self) -> ComposeResult:
         yield self._timeline
@@ -82,7 +92,9 @@ class Story(Dialog[None]):
         self.call_after_refresh(self._load)
 
     def _heard(self, news: News) -> None:
-        if any(event.agent_id == self._ling.agent_id for event in news.events):
+        if kinds := {event.kind for event in news.events if event.agent_id == self._ling.agent_id}:
+            if "task.changed" in kinds:  # not at every shout: a diff is costly
+                self._commits = None
             self._load()
 
     @work(exclusive=True)
@@ -92,5 +104,7 @@ class Story(Dialog[None]):
         except HiveError as error:
             self.complain(str(error))
         else:
-            timeline = self._timeline
+            if self._commits is None:
+                self._commits = await commits(self.hive.hub, self._ling)
+            beats, timeline = sorted([*beats, *self._commits], key=lambda beat: beat.at), self._timeline
             (timeline.show if timeline.cursor < len(timeline.items) - 1 else timeline.show_end)(beats)

@@ -36,8 +36,9 @@ class Feed(Rows[Shout]):
             self._heard = swarm.shouts_heard
             self._name_width = min(16, max([4, *(cell_len(shout.agent_name) for shout in shouts[-100:])]))
             self.show_end(shouts)
-        missed = f"{swarm.shouts_heard - self._heard:,} new · {self.hive.keymap.label('list.last')} follows"
-        entitle(self, "Shouts", missed if held else "", below=self.sieve.label)
+        missed = swarm.shouts_heard - self._heard
+        pause = f"{f'{missed:,} new' if missed else 'held'} · {self.hive.keymap.label('list.last')} follows"
+        entitle(self, "Shouts", pause if held else "", below=self.sieve.label)
 
     def on_resize(self) -> None:
         if self.cursor == len(self.items) - 1:
@@ -62,6 +63,8 @@ class Feed(Rows[Shout]):
             "  ",
             ink.tag(item.event_type, 13),
         )
+        if item.to_name:
+            line.append(f"→ {clip(item.to_name, 16)} ", ink.magenta)
         return [line.append(clip(item.message, width - line.cell_len), ink.text)]
 
     def empty(self) -> Text:

@@ -42,8 +42,9 @@ class Pane(Widget):
             return
         about = " · ".join(filter(None, [ling.agent, ling.model, ling.branch]))
         tokens = f"{ling.tokens:,} tokens" if ling.tokens else None
+        fill = f"{ling.context_fill:.0%} of context" if ling.context_fill else None
         ended = None if ling.exit_code is None or ling.alive else f"exit code {ling.exit_code}"
-        entitle(self, ling.name, about, below=" · ".join(filter(None, [ended or ling.reason, tokens])))
+        entitle(self, ling.name, about, below=" · ".join(filter(None, [ended or ling.reason, tokens, fill])))
 
     def _picture(self) -> list[Strip]:
         width, height = self.size
