@@ -156,3 +156,10 @@ def test_the_users_own_hooks_need_no_approval(hive, recorder):
     write_role(hive.root / "home", "linter", HOOKED)
     hive.spawn("a", agent="recorder", role="linter")
     assert recorder.recipe("a")["hooks"]["Stop"][0]["hooks"][0]["command"] == "make lint"
+
+
+def test_another_agents_model_is_reported_and_not_passed_on(hive, recorder):
+    write_role(hive.repo, "foreign", "model: sonnet")
+    ling = hive.spawn("ada", agent="recorder", role="foreign")
+    assert ling["model"] is None
+    assert "`sonnet` is one of claude's" in ling["warnings"][0]

@@ -11,7 +11,6 @@ CREATE TABLE sessions (
     caller TEXT NOT NULL,
     event INTEGER NOT NULL,
     head TEXT,
-    entry_id TEXT,
     wrap_due FLAG INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (project, caller)
 ) WITHOUT ROWID;

@@ -71,8 +71,9 @@ class Claude(Adapter):
         flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
         # Without alwaysLoad the tools are hidden behind a search.
         server = {"command": str(plan.bridge), "timeout": DAY_SECONDS * 1000, "alwaysLoad": True}
+        others = {name: {"alwaysLoad": True, **each} for name, each in recipe.mcp_servers.items()}
         files = {
-            "mcp.json": json.dumps({"mcpServers": {**recipe.mcp_servers, "hive": server}}),
+            "mcp.json": json.dumps({"mcpServers": {**others, "hive": server}}),
             "settings.json": json.dumps(_settings(plan)),
             "system.md": recipe.system_prompt,
         }
@@ -120,7 +121,8 @@ def _settings(plan: Plan) -> dict[str, Any]:
     hooks = dict(plan.recipe.hooks)
     for event, hook in {**dict.fromkeys(REPORTED, report), "PermissionRequest": wait}.items():
         hooks[event] = [{"hooks": [hook]}, *hooks.get(event, [])]
-    return {"permissions": {"allow": [f"mcp__hive__{tool}" for tool in plan.approved_tools]}, "hooks": hooks}
+    allowed = [f"mcp__hive__{tool}" for tool in plan.approved_tools]
+    return {"permissions": {"allow": allowed, "deny": plan.recipe.denied_tools}, "hooks": hooks}
 
 
 def _built_in(tools: list[str] | None) -> str | None:
