@@ -1,5 +1,6 @@
 """`hive memory`: storing, finding and reading entries."""
 
+import re
 import time
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -25,12 +26,27 @@ Scope = Annotated[
 ]
 Limit = Annotated[int, typer.Option(help="How many at most.")]
 
+# So that a text may begin with a dash, as a Markdown list does.
+FREE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _NOTHING = 'No entry matches. `hive memory add "TEXT"` stores one.'
 
 
-@memory.command()
+def not_an_option(context: typer.Context, text: str | None) -> str | None:
+    """With FREE_TEXT a mistyped option arrives as the text, and must not be stored."""
+    if text == "-h":
+        say(context.get_help())
+        raise typer.Exit
+    if text and re.fullmatch(r"--?\w\S*", text):
+        context.fail(f"No such option: {text}. To store it as text, give it on standard input.")
+    return text
+
+
+Body = typer.Argument(metavar="TEXT", help="- reads standard input.", callback=not_an_option)
+
+
+@memory.command(context_settings=FREE_TEXT)
 def add(
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="- reads standard input.")],
+    text: Annotated[str, Body],
     kind: Kind = None,
     tags: Tags = None,
     duration: Lasting = None,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from hive_tui.cli.calling import call, text_or_input
-from hive_tui.cli.memory import Id, Kind, Lasting, Scope, Tags, memory, standing
+from hive_tui.cli.memory import FREE_TEXT, Body, Id, Kind, Lasting, Scope, Tags, memory, standing
 from hive_tui.cli.memory_progress import busy, follow_index, show_indexing
 from hive_tui.cli.output import AsJson, print_json, say
 
@@ -18,10 +18,10 @@ def _change(command: str, entry_id: str, **params: Any) -> None:
     say(standing(call("memory", command, id=entry_id, **params)))
 
 
-@memory.command()
+@memory.command(context_settings=FREE_TEXT)
 def edit(
     entry_id: Id,
-    text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="- reads standard input.")] = None,
+    text: Annotated[str | None, Body] = None,
     kind: Kind = None,
     tags: Tags = None,
     duration: Lasting = None,

@@ -31,6 +31,7 @@ MAX_BYTES = 1024 * 1024
 MOST_TAGS = 100
 LONGEST_TAG = 300
 _PREVIEW = 200
+_HEADING = re.compile(r"\A#{1,6} (.+)\n\s*(?=\S)")
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ class Entry(BaseModel):
             text = text[text.rfind(" ", place - _PREVIEW // 2, place - _PREVIEW // 4) + 1 or place :]
         if not self.content[: _PREVIEW * 10].lstrip().startswith(text[:_PREVIEW].lstrip()):
             text = f"…{text}"
+        elif self.type != "snippet" or self.title:  # in code, `#` starts a comment
+            text = _HEADING.sub(r"\1 · ", text[: _PREVIEW * 10])
         return Brief(**self.model_dump(include=set(Brief.model_fields)), preview=one_line(text, _PREVIEW))
 
     def quoted(self) -> str:

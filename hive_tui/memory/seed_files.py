@@ -14,7 +14,7 @@ from hive_tui.memory.entry import DURATIONS, GLOBAL, SOURCE_TAG, Duration, Entry
 T = TypeVar("T", bound=str)
 
 _PROJECT_TAG = "scope:project:"
-_HEADING = re.compile(r"#+[ \t]+(.+)")
+_HEADING = re.compile(r"#+[^\S\n]+(.+)")
 
 
 @dataclass(frozen=True)

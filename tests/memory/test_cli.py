@@ -6,6 +6,9 @@ def test_storing_finding_and_reading_from_the_command_line(hive):
     assert ("Quolls [/] bite." in found.stdout, "by keyword" in found.stderr) == (True, True)
     assert hive.run("memory", "pin", entry["id"][:8]).stdout == f"{entry['id']}: decision, pinned.\n"
     assert hive.run("memory", "get", entry["id"]).stdout.endswith("Tags: a, b\n\nQuolls [/] bite.\n")
+    hive.run("memory", "edit", entry["id"], "- they hiss\n- they bite")
+    assert hive.run("memory", "edit", entry["id"], "--pinn", check=False).returncode == 2
+    assert hive.call("memory", "get", id=entry["id"])["content"] == "- they hiss\n- they bite"
     assert "Embedder: none" in hive.run("memory", "status", "--wait").stdout
 
 

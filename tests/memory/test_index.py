@@ -1,5 +1,6 @@
 """Search by meaning on real Chroma, and how it heals."""
 
+import os
 import shutil
 import signal
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.memory_recall import measure
+from hive_tui.memory.search.backlog import Backlog
+from hive_tui.memory.search.records import Text
 from tests.rig.memory import PARAPHRASE, indexers
 
 pytestmark = pytest.mark.full
@@ -86,3 +89,25 @@ async def test_a_chroma_server_takes_the_place_of_the_embedded_one(mind, minilm,
     mind.texts.indexing.rebuild()
     assert mind.status().pending == 3
     await mind.understands(wanted)
+
+
+async def test_an_index_that_chroma_has_written_out_is_kept_until_a_file_of_it_is_cut_short(local):
+    wanted = local.learn()["passwords"]
+    parcels = [Text(str(number), f"Parcel {number}") for number in range(1100)]  # Chroma writes out each 1000
+    for texts in (parcels, parcels[:600]):
+        await local.texts.sync("entries:other", texts)
+        await local.indexed()
+        await local.until(Backlog(local.hive.store).empty)
+    index = Path(local.status().index_path)
+    (witness := index / "witness").touch()
+
+    await local.restart()
+    await local.understands(local.add("Uploaded photos are resized.").id, "picture thumbnails")
+    assert witness.exists()
+
+    await local.stop()
+    vectors = max(index.glob("*/data_level0.bin"), key=lambda file: file.stat().st_size)
+    os.truncate(vectors, vectors.stat().st_size // 2)
+    await local.start()
+    await local.understands(wanted)
+    assert not witness.exists()

@@ -50,7 +50,7 @@ def test_duplicates_are_skipped_broken_files_named_and_an_edit_updates_in_place(
     assert [row["content"] for row in memory("query", scope="project")["results"]] == ["Ours alone."]
 
     (entry,) = memory("query", tags=["seed-source:a/Names.md"])["results"]
-    memory("pin", id=entry["id"])
+    assert memory("pin", id=entry["id"])["preview"] == "Names · Name a quoll."
     path.write_text(SEED.replace("quoll", "wombat"))
     (hive.repo / "seeds/b/same-text.md").unlink()
     assert counts(memory("seed_import", **here)) == (0, 1, 2, 4)

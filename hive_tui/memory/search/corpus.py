@@ -68,11 +68,14 @@ class Corpus:
             self._store.insert("search_labels", text=row, label=label)
         low, high = span(collection)
         last = self._store.value("SELECT max(id) FROM search_passages WHERE id BETWEEN ? AND ?", low, high)
-        keywords = " ".join(text.keywords)
-        for number, body in enumerate(list(passages(text.body)) or [""], (last or low) + 1):
+        bodies = dict(enumerate(list(passages(text.body)) or [""], (last or low) + 1))
+        for number, body in bodies.items():
             after.add(piece := digest(text.title, body))
+            self._store.run("INSERT INTO search_passages VALUES (?, ?, ?)", number, row, piece)
+        # In a loop of their own: FTS5 writes out its buffer whenever another statement comes between.
+        keywords = " ".join(text.keywords)
+        for number, body in bodies.items():
             hidden = f"{keywords} {hidden_words(f'{text.title} {body} {keywords}')}"
-            self._store.insert("search_passages", id=number, text=row, digest=piece)
             self._store.insert("search_words", rowid=number, title=text.title, body=body, hidden=hidden)
             keywords = ""
         self.queue(collection, before ^ after)

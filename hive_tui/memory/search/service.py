@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -22,6 +23,8 @@ T = TypeVar("T")
 PATIENCE = 20.0
 _FRESH_SECONDS = 0.25  # for a text that was added just before the search
 _FIRST_SECONDS = 2.0  # the same, when the indexer has only just started
+_SLICE_SECONDS = 0.02
+_LONG_BACKLOG = 256
 _CANDIDATES = 50
 _NOTES: dict[State, str] = {
     "off": 'Searching by keyword, since memory.embedder is "none".',
@@ -47,7 +50,7 @@ async def in_batches(items: Iterable[T], size: int = 50) -> AsyncIterator[list[T
     listed = list(items)
     for start in range(0, len(listed), size):
         yield listed[start : start + size]
-        await asyncio.sleep(0)
+        await asyncio.sleep(0.001)  # a call needs several turns of the loop, and 0 would give it one
 
 
 class Search(Service):
@@ -70,11 +73,16 @@ class Search(Service):
     async def sync(self, collection: str, texts: Iterable[Text]) -> None:
         """Makes the collection hold exactly these. Only passages that changed are embedded again."""
         gone = self._corpus.keys(self._corpus.collection(collection))
-        async for batch in in_batches(texts):
+        waiting = deque(texts)
+        while waiting:
+            pause = (
+                time.monotonic() + _SLICE_SECONDS
+            )  # by time, since one text may be a thousand times another
             with self.store.transaction():
-                for text in batch:
-                    gone.discard(text.key)
-                    self.put(collection, text, wake=False)
+                while waiting and time.monotonic() < pause:
+                    gone.discard(waiting[0].key)
+                    self.put(collection, waiting.popleft(), wake=False)
+            await asyncio.sleep(0.001)
         async for keys in in_batches(gone):
             with self.store.transaction():
                 for key in keys:
@@ -142,14 +150,15 @@ class Search(Service):
     ) -> tuple[list[Match] | None, str]:
         indexing = self.indexing
 
+        def started() -> bool:
+            return indexing.state != "starting" or self._backlog.size(names, _LONG_BACKLOG) == _LONG_BACKLOG
+
         def fresh() -> bool:
             return indexing.state != "ready" or not 0 < self._backlog.size(names, BATCH + 1) <= BATCH
 
         try:
             async with asyncio.timeout(patience):
-                await indexing.until(
-                    lambda: indexing.state != "starting", indexing.since + PATIENCE - time.monotonic()
-                )
+                await indexing.until(started, indexing.since + PATIENCE - time.monotonic())
                 grace = max(indexing.since + _FIRST_SECONDS - time.monotonic(), _FRESH_SECONDS)
                 await indexing.until(fresh, min(grace, patience / 2))
                 if indexing.state != "ready":

@@ -14,13 +14,15 @@ _FILLER = frozenset(
     into is it its me my of on or our s should so t than that the their them then there these they this to us
     was we were what when where which who why will with would you your""".split()  # noqa: SIM905
 )
+_LONGEST_PHRASE = 12  # words; a phrase's cost grows faster than its length
 MOST_TERMS = 24
 LONGEST_QUERY = 2000
 
 
 def hidden_words(text: str) -> str:
     """What FTS5 would not see: the parts of camelCase names, and the characters of unspaced scripts."""
-    found = [_HUMP.sub(" ", word) for word in _WORD.findall(text) if _HUMPED.search(word)]
+    words = _WORD.findall(text) if _HUMPED.search(text) else ()
+    found = [_HUMP.sub(" ", word) for word in words if not word.islower() and _HUMPED.search(word)]
     if _UNSPACED_RUN.search(text):
         found.append(_UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text))
     return " ".join(found)
@@ -32,8 +34,8 @@ def terms(query: str) -> list[str]:
     for piece in _UNSPACED_RUN.sub(r" \1 ", unicodedata.normalize("NFC", query[:LONGEST_QUERY])).split():
         if _UNSPACED_RUN.fullmatch(piece):
             found += [" ".join(piece[at : at + 2]) for at in range(max(len(piece) - 1, 1))]
-        elif _WORD.search(piece):
-            found.append(piece)
+        elif words := list(_WORD.finditer(piece)):
+            found.append(piece[: words[_LONGEST_PHRASE].start()] if words[_LONGEST_PHRASE:] else piece)
     telling = [term for term in found if not _FILLER.issuperset(_WORD.findall(term.lower()))]
     return list(dict.fromkeys(telling or found))[:MOST_TERMS]
 
