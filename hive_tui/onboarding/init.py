@@ -107,10 +107,10 @@ def _free(wanted: str, taken: set[str]) -> str:
 
 
 def _write_config(home: Home) -> None:
-    """Only the tables are live, so that a later release's defaults still apply."""
-    lines = ["# hive's settings, each shown with its default. Take the # off a line to change it."]
+    """All of it is comments, so that a later release's defaults still apply and any table can be appended."""
+    lines = ["## hive's settings, with their defaults. To change one, take the # off it and off its [table]."]
     for table, section in sorted(sections().items()):
-        lines += ["", f"[{table}]"]
+        lines += ["", f"# [{table}]"]
         for key, field in section.model_fields.items():
             default = field.get_default(call_default_factory=True)
             if isinstance(default, str | int | float | list):

@@ -52,7 +52,7 @@ def test_the_config_that_it_writes_shows_the_true_defaults(user):
     user.home.config_file.unlink(missing_ok=True)
     [step] = plan(user.home, Wishes([])).steps
     step.do()
-    text, settings = re.subn(r"(?m)^# (\w+ = )", r"\1", user.home.config_file.read_text())
+    text, settings = re.subn(r"(?m)^# (\w+ = |\[)", r"\1", user.home.config_file.read_text())
     user.home.config_file.write_text(text)
 
     assert settings > 2

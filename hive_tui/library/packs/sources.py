@@ -135,8 +135,9 @@ async def _git(clone: Path, *arguments: str) -> str:
     done = await git(clone, "--git-dir=.git", *_NO_HOOKS, *arguments, timeout=300, check=False)
     if done.code:
         said = one_line(done.errors.partition("\n\n")[0], 400).rstrip(".")
-        check = "the source and your access to it" if arguments[0] == "fetch" else "the pack's repository"
-        raise HiveError(
-            f"git {arguments[0]} failed ({said}). Check {check}, or delete hive's clone, {clone}."
-        )
+        if "couldn't find remote ref HEAD" in said:
+            raise HiveError("Its default branch has no commits. Commit its files, or name a branch with --ref.")
+        if arguments[0] == "fetch" and "'.git'" not in said:
+            raise HiveError(f"git could not fetch it ({said}). Check the source, and your access to it.")
+        raise HiveError(f"git failed in hive's clone ({said}). Delete {clone}, and sync again.")
     return done.text

@@ -13,7 +13,7 @@ ORDER = 20
 
 
 def check(setting: Setting) -> Iterator[Finding]:
-    adapters = [adapter for adapter in built_in().values() if adapter.program]
+    adapters = [adapter for adapter in built_in().values() if adapter.program and adapter.tested_version]
     with ThreadPoolExecutor() as pool:
         findings = list(pool.map(examine, adapters))
     yield from findings
