@@ -1,7 +1,9 @@
 """hive's entries in the config of the user's own agent: the MCP server, and the hook for always-on context."""
 
+import asyncio
 import shlex
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +13,7 @@ from hive_tui.link.errors import HiveError
 from hive_tui.onboarding import invocation
 from hive_tui.onboarding.json_text import Key
 from hive_tui.onboarding.user_file import UserFile
+from hive_tui.workspace.projects import repository_root
 
 State = Literal["absent", "installed", "outdated", "foreign"]
 
@@ -30,7 +33,7 @@ class ServerEntry:
         return self.client.servers_file(self.workspace)
 
     def state(self) -> State:
-        found = self._open().get(self._keys())
+        found = self._open().get(self._keys)
         if found is None:
             return "absent"
         if not _runs_hive(found):
@@ -40,7 +43,7 @@ class ServerEntry:
 
     def install(self) -> bool:
         """True if the file changed. Settings that the user has added to the entry stay."""
-        file, keys = self._open(), self._keys()
+        file, keys = self._open(), self._keys
         found = self._own(file)
         launch = self._launch(found or {})
         if found is None:
@@ -64,7 +67,7 @@ class ServerEntry:
     def remove(self) -> bool:
         file = self._open()
         if self._own(file) is not None:
-            file.drop(self._keys())
+            file.drop(self._keys)
         return file.save()
 
     @property
@@ -74,14 +77,20 @@ class ServerEntry:
     def _open(self) -> UserFile:
         return UserFile(self.path, within=None if self._is_claude else self.workspace)
 
+    @cached_property
     def _keys(self) -> list[Key]:
         if not self._is_claude:
             return ["mcp_servers", "hive"]
-        return (
-            ["projects", str(self.workspace), "mcpServers", "hive"]
-            if self.workspace
-            else ["mcpServers", "hive"]
-        )
+        if not self.workspace:
+            return ["mcpServers", "hive"]
+        # Claude files a repository's subfolders and worktrees under its main folder, and looks nowhere else.
+        root = asyncio.run(repository_root(self.workspace))
+        return [
+            "projects",
+            str(root if root and (root / ".git").is_dir() else self.workspace),
+            "mcpServers",
+            "hive",
+        ]
 
     def _launch(self, found: dict[str, Any]) -> dict[str, Any]:
         program, *arguments = invocation.command("hive_tui", "mcp")
@@ -89,7 +98,7 @@ class ServerEntry:
         return {"command": program, "args": arguments, "env": theirs | invocation.variables(self.home)}
 
     def _own(self, file: UserFile) -> Any:
-        found = file.get(self._keys())
+        found = file.get(self._keys)
         if found is not None and not _runs_hive(found):
             raise HiveError(
                 f"{self.path} has another program's server named hive, which hive will not change. "

@@ -9,7 +9,7 @@ import tomlkit
 from tomlkit.items import InlineTable
 
 _HEADER = re.compile(r"^[ \t]*\[.*\][ \t]*(?:#.*)?\r?$", re.MULTILINE)
-_TRAILING_COMMENTS = re.compile(r"(?:^[ \t]*(?:#.*)?\r?(?:\n|\Z))*\Z", re.MULTILINE)
+_TRAILING_COMMENTS = re.compile(r"(?:^[ \t]*(?:#.*+)?\r?(?:\n|\Z))*\Z", re.MULTILINE)
 
 
 def put(text: str, keys: Sequence[Any], value: Any) -> str:

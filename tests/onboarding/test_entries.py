@@ -96,6 +96,25 @@ def test_install_adds_only_hives_entry_and_remove_gives_the_same_bytes_back(
     assert stat.S_IMODE(server.path.stat().st_mode) == 0o640
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'mcp_servers.hive.command = "hive"\nmcp_servers.hive.args = ["mcp"]\nmodel = "o3" # mine\n',
+        'model = "o3" # mine\n[mcp_servers]\nhive = { command = "hive", args = ["mcp"] }\n',
+        'model = "o3" # mine\n[ mcp_servers."hive" ]\ncommand = "hive"\nargs = [\n  "mcp",\n]',
+        'model = "o3" # mine\r\n[mcp_servers.hive]\r\n'
+        + "# off\r\n" * 50
+        + 'command = "hive"\r\nargs = ["mcp"]',
+    ],
+    ids=["dotted", "inline", "quoted", "commented"],
+)
+def test_an_entry_written_by_hand_in_any_form_is_renewed_and_removed(entry, text):
+    server = entry("codex", text)
+    assert (server.install(), server.state(), server.remove()) == (True, "installed", True)
+    assert {"mcp_servers": {}} | read(server) == {"mcp_servers": {}, "model": "o3"}
+    assert "# mine" in server.path.read_text()
+
+
 def test_an_entry_in_an_inline_table_comes_and_goes(entry):
     server = entry("codex", 'mcp_servers = { docs = { command = "d" } } # inline\n')
     server.install()

@@ -38,3 +38,12 @@ def test_it_lists_a_synced_skill_gets_the_context_and_reaches_hive(hive, model, 
     assert "audit-prices: Audits the shop's price list" in sent
     assert json.dumps(context)[1:-1] in sent
     assert '"name":"ada"' in str(request.results[-1]).replace(" ", "")
+
+
+def test_an_entry_for_a_folder_inside_a_repository_is_found_there(user, claude):
+    (api := user.repo / "api").mkdir()
+    user.run("mcp", "install", "--client", "claude", "--workspace", api)
+    done = subprocess.run(
+        [claude.program, "mcp", "get", "hive"], cwd=api, capture_output=True, text=True, timeout=180
+    )
+    assert "Connected" in done.stdout, done

@@ -157,6 +157,19 @@ def test_a_write_is_private_until_it_is_whole_and_then_replaces_the_old_file(tmp
     assert (tmp_path / "a.md").read_text() == "new"
 
 
+def test_a_sync_that_is_told_to_stop_rolls_back_before_it_exits(machine, roots):
+    program = (
+        "import itertools, os, signal; from hive_tui.cli.main import main; calls = itertools.count();"
+        "os.fsync = lambda _: next(calls) == 20 and os.kill(os.getpid(), signal.SIGTERM); main()"
+    )
+    environment = {"HOME": str(machine.folder / "user"), "HIVE_HOME": str(machine.state.parent)}
+    before = machine.picture()
+
+    done = subprocess.run([sys.executable, "-c", program, "sync", "--all", "--apply"], env=environment)
+
+    assert (done.returncode, machine.picture()) == (128 + signal.SIGTERM, before)
+
+
 def test_syncs_at_once_take_turns(machine, roots):
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda _: machine.sync(), range(4)))

@@ -136,7 +136,9 @@ async def _git(clone: Path, *arguments: str) -> str:
     if done.code:
         said = one_line(done.errors.partition("\n\n")[0], 400).rstrip(".")
         if "couldn't find remote ref HEAD" in said:
-            raise HiveError("Its default branch has no commits. Commit its files, or name a branch with --ref.")
+            raise HiveError(
+                "Its default branch has no commits. Commit its files, or name a branch with --ref."
+            )
         if arguments[0] == "fetch" and "'.git'" not in said:
             raise HiveError(f"git could not fetch it ({said}). Check the source, and your access to it.")
         raise HiveError(f"git failed in hive's clone ({said}). Delete {clone}, and sync again.")
