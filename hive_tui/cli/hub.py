@@ -25,6 +25,12 @@ def status(as_json: AsJson = False) -> None:
         "live_lings": sum(ling["state"] not in ("exited", "lost") for ling in swarm["agents"]),
         "waiting_asks": len(swarm["pending_asks"]),
     }
+    for addon in call("project", "info")["addons"] if hub["role"] == "human" else ():
+        if addon["error"]:
+            say(
+                f"hive: the add-on {addon['name']} is left out ({addon['error']}); update or uninstall it.",
+                err=True,
+            )
     if as_json:
         return print_json(facts)
     return say("\n".join(f"{name.replace('_', ' '):13}{value}" for name, value in facts.items()))

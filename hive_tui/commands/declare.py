@@ -19,6 +19,11 @@ ANYONE: frozenset[Role] = frozenset({"human", "coordinator", "ling"})
 HUMAN: frozenset[Role] = frozenset({"human"})
 
 
+def params_of(run: Callable[..., object]) -> Any:
+    """The type of a command's second parameter."""
+    return typing.get_type_hints(run)[list(inspect.signature(run).parameters)[1]]
+
+
 @dataclass(frozen=True)
 class Call:
     hive: Hive
@@ -28,6 +33,15 @@ class Call:
 
     def get(self, service: type[S]) -> S:
         return self.hive.get(service)
+
+    @property
+    def reply_key(self) -> str:
+        """The key of the call whose reply reaches the caller, when this is only a part of it."""
+        return self.key.partition("#")[0]
+
+    def part(self, number: int) -> str:
+        """The key for a command that this one runs."""
+        return f"{self.key}#{number}"
 
     def once(self, step: str, change: Callable[[], object]) -> Any:
         """For an async command: does `change` in one transaction, or returns what it gave the first time."""
@@ -49,8 +63,7 @@ class Command:
 
     @cached_property
     def params(self) -> type[Params]:
-        second = list(inspect.signature(self.run).parameters)[1]
-        model: type[Params] = typing.get_type_hints(self.run)[second]
+        model: type[Params] = params_of(self.run)
         return model
 
     @cached_property

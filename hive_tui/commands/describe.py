@@ -4,8 +4,9 @@ import types
 import typing
 from typing import Annotated, Any, Literal
 
-from hive_tui.commands.declare import Command, Tool
+from hive_tui.commands.declare import ANYONE, Call, Command, Tool
 from hive_tui.core.caller import Caller, Role
+from hive_tui.core.params import Params
 
 _PLAIN: dict[object, str] = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
@@ -43,7 +44,22 @@ def description(tool: Tool, caller: Caller) -> str:
     return f"{tool.summary} Commands: {' '.join(signatures)} help"
 
 
-def manual(tool: Tool, caller: Caller) -> dict[str, Any]:
+def help_command(tool: Tool) -> Command:
+    def answer(call: Call, params: Params) -> dict[str, Any]:
+        return _manual(tool, call.caller)
+
+    return Command("help", answer, ANYONE, reads=True, waits=False, needs=None)
+
+
+def alias_schema(command: Command, role: Role) -> dict[str, Any]:
+    fields = command.fields(role)
+    properties = {name: json_type(field.annotation) for name, field in fields.items()}
+    if "agent_id" in fields:
+        properties["slave_id"] = properties["agent_id"]
+    return {"type": "object", "properties": properties}
+
+
+def _manual(tool: Tool, caller: Caller) -> dict[str, Any]:
     commands = [
         {"command": command.name, "summary": command.summary, "parameters": parameters(command, caller.role)}
         for command in tool.open_to(caller).values()

@@ -3,13 +3,13 @@
 import asyncio
 import dataclasses
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import pydantic_core
 from pydantic import ValidationError
 
-from hive_tui.commands import describe
+from hive_tui.commands import aliases, describe
 from hive_tui.commands.declare import Call, Command, Tool
 from hive_tui.core.caller import Caller
 from hive_tui.core.params import Params
@@ -40,28 +40,40 @@ class Dispatcher(Service):
         return {name: tool for name, tool in self.tools.items() if tool.open_to(caller)}
 
     async def run(self, caller: Caller, tool_name: str, arguments: Mapping[str, Any], key: str) -> Result:
-        tool = self._tool(caller, tool_name)
-        if str(arguments.get("command", "")).strip().lower() == "help":
-            return describe.manual(tool, caller)
-        command, params = self.check(caller, tool_name, arguments)
+        command, params = self.check(caller, *aliases.resolve(tool_name, arguments))
+        assert params is not None
         if params.directory:
             project, directory = await self.hive.get(Projects).enter(caller, params.directory)
             caller = dataclasses.replace(caller, project=project, directory=directory)
         return await self._execute(command, Call(self.hive, caller, key), params)
 
-    def check(self, caller: Caller, tool_name: str, arguments: Mapping[str, Any]) -> tuple[Command, Params]:
-        """Refuses what the caller may not do, or has put wrongly, without running anything."""
+    def find(self, caller: Caller, tool_name: str, arguments: Mapping[str, Any]) -> Command:
+        """The command of a call in today's names, if the caller may use it."""
         tool = self._tool(caller, tool_name)
-        # Models often send null for what they mean to leave out.
-        given = {name: value for name, value in arguments.items() if value is not None}
-        command = self._command(caller, tool, str(given.pop("command", tool.default or "")).strip().lower())
+        name = arguments.get("command", tool.default or "")
+        return describe.help_command(tool) if name == "help" else self._command(caller, tool, name)
+
+    def check(
+        self, caller: Caller, tool_name: str, arguments: Mapping[str, Any], unknown_yet: Collection[str] = ()
+    ) -> tuple[Command, Params | None]:
+        """Refuses what the caller may not do, or has put wrongly, without running anything.
+
+        The values of the parameters in `unknown_yet` are not judged, and may leave us with no `Params`.
+        """
+        command = self.find(caller, tool_name, arguments)
+        given = {name: value for name, value in arguments.items() if name != "command"}
         if not caller.is_human and (barred := command.human_only_params & given.keys()):
             raise HiveError(f"Only the human may set `{min(barred)}`; leave it out.")
+        fields = command.fields(caller.role)
         try:
-            return command, command.params.model_validate(given)
+            return command, command.params.model_validate({} if command.name == "help" else given)
         except ValidationError as error:
-            problem = first_problem(error, command.fields(caller.role), "parameter")
-            raise HiveError(f"{tool.name} {command.name}: {problem}") from None
+            faulty = {each["loc"][0] if each["loc"] else "" for each in error.errors()}
+            if faulty <= fields.keys() & set(unknown_yet):
+                return command, None
+            raise HiveError(
+                f"{tool_name} {command.name}: {first_problem(error, fields, 'parameter')}"
+            ) from None
 
     def _tool(self, caller: Caller, name: str) -> Tool:
         tool = self.tools.get(name)

@@ -1,6 +1,7 @@
 """Config for a process that runs for days: an edit takes effect at the next use."""
 
 import contextlib
+from collections.abc import Callable
 from pathlib import Path
 
 from hive_tui.config.files import PROJECT_FILE, Config, S, load
@@ -12,6 +13,12 @@ class LiveConfig:
     def __init__(self, user_file: Path) -> None:
         self._user_file = user_file
         self._loaded: dict[Path | None, tuple[object, Config]] = {}
+        self._checks: list[Callable[[Config], object]] = []
+
+    def add_check(self, check: Callable[[Config], object]) -> None:
+        """For what a section cannot judge by itself. `check` refuses with a `HiveError`."""
+        self._checks.append(check)
+        self._loaded.clear()
 
     def get(self, section: type[S], project: Project | None = None) -> S:
         """While a file is broken the last good settings hold, so that a typo never stops running lings."""
@@ -26,7 +33,10 @@ class LiveConfig:
         root = Path(project.root) if project else None
         stamp = _stamp(self._user_file), root and _stamp(root / PROJECT_FILE)
         if root not in self._loaded or self._loaded[root][0] != stamp:
-            self._loaded[root] = stamp, load(self._user_file, root)
+            config = load(self._user_file, root)
+            for check in self._checks:
+                check(config)
+            self._loaded[root] = stamp, config
         return self._loaded[root][1]
 
 

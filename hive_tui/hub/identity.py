@@ -1,5 +1,6 @@
 """From a token to a caller. Nothing that a caller says can change who it is."""
 
+import dataclasses
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
@@ -47,7 +48,10 @@ class Identity:
     def caller(self, peer: Peer, token: str) -> Caller:
         known_as = fingerprint(token)
         if peer.introduced and self._roles.get(known_as) == peer.introduced.role:
-            return peer.introduced
+            # Its id changes when a project that has moved is relinked.
+            return dataclasses.replace(
+                peer.introduced, project=self._projects.rooted(Path(peer.introduced.project.root))
+            )
         ling = self._lings.by_token(known_as)
         if ling is None or ling.host != peer.host:
             raise HiveError("The hub does not know this token; unset HIVE_TOKEN, or check HIVE_HOME.")

@@ -9,10 +9,12 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
 
 from hive_tui import __version__
-from hive_tui.commands import describe
+from hive_tui.commands import aliases, describe
+from hive_tui.commands.declare import Tool
 from hive_tui.commands.dispatch import Dispatcher
+from hive_tui.commands.failures import explain
+from hive_tui.config.sections.mcp import McpSettings
 from hive_tui.core.caller import Caller
-from hive_tui.hub.failures import explain
 from hive_tui.hub.replying import Replying
 from hive_tui.link.wire import REQUEST_LIMIT
 from hive_tui.runtime import Hive
@@ -28,16 +30,18 @@ def mcp_endpoint(hive: Hive, replying: Replying) -> StreamableHTTPSessionManager
         context: Context, params: types.PaginatedRequestParams | None
     ) -> types.ListToolsResult:
         caller, _ = _visitor(context)
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(
-                    name=tool.name,
-                    description=describe.description(tool, caller),
-                    input_schema=describe.input_schema(tool, caller),
-                )
-                for tool in dispatcher.open_to(caller).values()
-            ]
-        )
+        tools = dispatcher.open_to(caller)
+        listed = [
+            types.Tool(
+                name=tool.name,
+                description=describe.description(tool, caller),
+                input_schema=describe.input_schema(tool, caller),
+            )
+            for tool in tools.values()
+        ]
+        if hive.config.get(McpSettings).list_aliases:
+            listed += _aliases(tools, caller)
+        return types.ListToolsResult(tools=listed)
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         caller, key = _visitor(context)
@@ -61,6 +65,28 @@ def mcp_endpoint(hive: Hive, replying: Replying) -> StreamableHTTPSessionManager
         json_cancel_on_disconnect=True,
         max_request_body_size=REQUEST_LIMIT,
     )
+
+
+def _aliases(tools: dict[str, Tool], caller: Caller) -> list[types.Tool]:
+    commands = {
+        f"{tool.name} {name}": command
+        for tool in tools.values()
+        for name, command in tool.open_to(caller).items()
+    }
+    listed = [
+        types.Tool(
+            name=alias, description=command.summary, input_schema=describe.alias_schema(command, caller.role)
+        )
+        for alias, meaning in aliases.FLAT.items()
+        if (command := commands.get(meaning))
+    ]
+    if "session" in tools:
+        properties = {"name": {"type": "string", "enum": list(aliases.WORKFLOWS)}, "args": {"type": "object"}}
+        schema = {"type": "object", "properties": properties, "required": ["name"]}
+        listed.append(
+            types.Tool(name=aliases.WORKFLOW, description="Run a `session` command.", input_schema=schema)
+        )
+    return listed
 
 
 def _visitor(context: Context) -> tuple[Caller, str]:

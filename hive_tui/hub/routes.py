@@ -13,9 +13,9 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Message, Receive, Scope, Send
 
 from hive_tui import __version__
+from hive_tui.commands.failures import explain
 from hive_tui.core.caller import Caller
 from hive_tui.hivemind.inbox import Inbox
-from hive_tui.hub.failures import explain
 from hive_tui.hub.identity import Identity
 from hive_tui.hub.listener import Peer
 from hive_tui.hub.mcp_server import mcp_endpoint

@@ -13,10 +13,10 @@ from collections.abc import AsyncIterator, Callable, Iterator
 
 from hive_tui import tools
 from hive_tui.commands.dispatch import Dispatcher
+from hive_tui.commands.failures import explain
 from hive_tui.config.sections.hub import HubSettings
 from hive_tui.core.caller import LOCAL
 from hive_tui.core.home import Home
-from hive_tui.hub.failures import explain
 from hive_tui.hub.listener import Listener
 from hive_tui.hub.routes import Routes
 from hive_tui.link.errors import HiveError

@@ -10,7 +10,7 @@ from hive_tui.core.caller import LOCAL, Caller, Project
 from hive_tui.core.problems import choices
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service
-from hive_tui.swarm import grants, prompts
+from hive_tui.swarm import grants, profiles, prompts
 from hive_tui.swarm.adapter import Adapter, Recipe
 from hive_tui.swarm.adapters import Adapters
 from hive_tui.swarm.courier import Courier
@@ -72,9 +72,10 @@ class Spawner(Service):
         if order.cwd:
             project, cwd = await self.hive.get(Projects).enter(caller, order.cwd)
         self.hive.config.check(project)
+        order = profiles.applied(self.hive.config, caller, project, order)
         host = self.hive.get(Hosts).get(order.host or LOCAL)
         environment = await self._environments.of(caller)
-        adapter = await self._adapter(caller, order, project, host, environment)
+        adapter = await self._adapter(caller, order, host, environment)
         recipe = Recipe(argv=order.argv or [], permission_mode=order.permission_mode)
         sections = [prompts.briefing(order.name, project.name)]
         draft = Draft(
@@ -118,7 +119,7 @@ class Spawner(Service):
         return Spawned(ling, first_task if order.task else None, warnings)
 
     async def _adapter(
-        self, caller: Caller, order: Order, project: Project, host: Host, environment: dict[str, str]
+        self, caller: Caller, order: Order, host: Host, environment: dict[str, str]
     ) -> Adapter:
         adapter = (
             self._adapters.named(order.agent)
@@ -127,7 +128,7 @@ class Spawner(Service):
             if order.argv
             else None
         )
-        adapter = adapter or await self._adapters.default(project, host, environment)
+        adapter = adapter or await self._adapters.first_installed(host, environment)
         if adapter is None:
             raise HiveError(
                 "No agent program is on PATH; install one, spawn with `--agent shell`, or try `hive demo`."

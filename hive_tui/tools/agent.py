@@ -6,8 +6,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from hive_tui.commands.declare import HUMAN, Call, Tool
+from hive_tui.config.sections.spawn import SpawnSettings
 from hive_tui.core.ids import new_id
 from hive_tui.core.params import HUMAN_ONLY, Params
+from hive_tui.swarm import profiles
 from hive_tui.swarm.adapters import Adapters
 from hive_tui.swarm.controls import Controls
 from hive_tui.swarm.endings import Endings
@@ -109,19 +111,27 @@ async def remove(call: Call, params: RemoveParams) -> dict[str, Any]:
 
 @tool.command(reads=True)
 async def kinds(call: Call, params: Params) -> dict[str, Any]:
-    """The agents that can be spawned, and whether each is installed."""
-    adapters, host = call.get(Adapters), call.get(Hosts).local
+    """The agents and profiles that can be spawned, and whether each is installed."""
+    adapters, host, config = call.get(Adapters), call.get(Hosts).local, call.hive.config
     environment = await call.get(Environments).of(call.caller)
-    default = await adapters.default(call.caller.project, host, environment)
-    rows = [
-        {
+    rows = {
+        adapter.name: {
             "name": adapter.name,
             "summary": adapter.summary,
-            "installed": await adapters.is_installed(adapter, host, environment),
+            "installed": installed,
             "permission_modes": adapter.permission_modes,
             "models": adapter.models,
         }
         for adapter in adapters.all()
         if call.caller.is_human or not adapter.human_only
-    ]
-    return {"kinds": rows, "default": default.name if default else None}
+        if (installed := await adapters.is_installed(adapter, host, environment)) or adapter.advertised
+    }
+    rows |= {
+        name: {**base, "name": name, "summary": f"A profile of {profile.agent}"}
+        for name, profile in profiles.named(config).items()
+        if (base := rows.get(profile.agent.lower()))
+        and (call.caller.is_human or not profiles.is_human_only(profile))
+    }
+    first = await adapters.first_installed(host, environment)
+    default = config.get(SpawnSettings, call.caller.project).agent or (first and first.name)
+    return {"kinds": list(rows.values()), "default": default}

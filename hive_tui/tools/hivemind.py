@@ -15,11 +15,7 @@ from hive_tui.swarm.lings import Lings
 tool = Tool("hivemind", "Report to the human, or ask them and wait.", [Asks, Shouts])
 
 
-class Spoken(Params):
-    agent_id: str | None = Field(None, description="Not needed: who speaks is known from the caller's token.")
-
-
-class ShoutParams(Spoken):
+class ShoutParams(Params):
     event_type: Annotated[EventType, ANY_CASE] = Field(description="`completed` and `error` end the task.")
     message: Prose = Field("", description="What happened; for a closing shout, the task's result.")
     task: Prose | None = Field(None, description="A few words on the current task.")
@@ -37,7 +33,7 @@ def shout(call: Call, params: ShoutParams) -> dict[str, int]:
     return {"id": call.get(Shouts).post(call.caller, said)}
 
 
-class AskParams(Spoken):
+class AskParams(Params):
     question: Said | None = Field(None, description="Markdown.")
     options: list[Said] = Field(
         [], max_length=100, description="Suggested answers. The human may write another."
@@ -66,7 +62,7 @@ async def ask(call: Call, params: AskParams) -> dict[str, Any]:
     result = {"ask_id": found.id, "status": found.status, "decision": found.decision, "by": found.closed_by}
     if found.status == "pending":
         return {**result, "timeout": True}
-    call.get(Inbox).offer_answer(found.project, caller.id, found.id, call.key)
+    call.get(Inbox).offer_answer(found.project, caller.id, found.id, call.reply_key)
     return {**result, "message": found.message} if found.message else result
 
 

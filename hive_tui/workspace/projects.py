@@ -31,7 +31,7 @@ class Projects(Service):
         return self.store.all(Project, "SELECT * FROM projects ORDER BY name")
 
     async def at(self, directory: Path) -> Project:
-        return self._rooted(await repository_root(directory) or directory)
+        return self.rooted(await repository_root(directory) or directory)
 
     async def enter(self, caller: Caller, given: str) -> tuple[Project, Path]:
         """The project and real path of a directory that a caller names. A ling cannot leave its project."""
@@ -49,9 +49,9 @@ class Projects(Service):
             return caller.project, directory
         if caller.is_ling:
             raise HiveError(f"{directory} is outside your project; stay within {own}.")
-        return self._rooted(root or directory), directory
+        return self.rooted(root or directory), directory
 
-    def _rooted(self, root: Path) -> Project:
+    def rooted(self, root: Path) -> Project:
         if known := self.store.one(Project, "SELECT * FROM projects WHERE root = ?", str(root)):
             return known
         project = Project(new_id("project"), root.name or str(root), str(root))

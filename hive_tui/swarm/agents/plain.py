@@ -4,12 +4,19 @@ from hive_tui.swarm.adapter import Adapter, Launch, Plan
 from hive_tui.swarm.panes import Pane
 
 
-class Shell(Adapter):
+class Hookless(Adapter):
+    hooked = False
+    interrupt_keys = ("C-c",)
+
+    def has_started(self, pane: Pane, age: float) -> bool:
+        # A program that sets up its terminal drops earlier input. It usually prints something next.
+        return pane.cursor != (0, 0) or age > 1
+
+
+class Shell(Hookless):
     name = "shell"
     summary = "Your shell"
-    hooked = False
     human_only = True
-    interrupt_keys = ("C-c",)
 
     def launch(self, plan: Plan) -> Launch:
         return Launch([plan.environment.get("SHELL") or "/bin/sh", *plan.recipe.argv])
@@ -19,12 +26,6 @@ class Shell(Adapter):
         return pane.cursor[0] > 0 or age > 15
 
 
-class Command(Adapter):
+class Command(Hookless):
     name = "command"
     summary = "Any program"
-    hooked = False
-    interrupt_keys = ("C-c",)
-
-    def has_started(self, pane: Pane, age: float) -> bool:
-        # A program that sets up its terminal drops earlier input. It usually prints something next.
-        return pane.cursor != (0, 0) or age > 1

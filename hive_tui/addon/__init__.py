@@ -1,0 +1,21 @@
+"""The add-on API: the only public Python in hive. docs/addons.md shows how to use it."""
+
+from hive_tui.addon.context import Context
+from hive_tui.addon.declare import Addon, Settings, Tool
+from hive_tui.core.params import Params
+from hive_tui.link.errors import HiveError
+from hive_tui.memory.search.records import Hit, Ranking, Text
+from hive_tui.workspace.programs import Finished
+
+__all__ = [
+    "Addon",
+    "Context",
+    "Finished",
+    "Hit",
+    "HiveError",
+    "Params",
+    "Ranking",
+    "Settings",
+    "Text",
+    "Tool",
+]

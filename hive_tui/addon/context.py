@@ -1,0 +1,99 @@
+"""What an add-on's command may know and do."""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from hive_tui.addon.declare import Settings
+from hive_tui.commands.declare import Call
+from hive_tui.commands.dispatch import Dispatcher
+from hive_tui.config.sections.addons import AddonTables
+from hive_tui.core.caller import LOCAL
+from hive_tui.core.text import one_line
+from hive_tui.link.errors import HiveError
+from hive_tui.memory.search.records import Ranking, Text
+from hive_tui.memory.search.service import Search
+from hive_tui.swarm.environments import Environments
+from hive_tui.workspace import programs
+from hive_tui.workspace.git import git
+from hive_tui.workspace.programs import Finished
+
+S = TypeVar("S", bound=Settings)
+
+
+class Context:
+    def __init__(self, addon: str, call: Call) -> None:
+        self._addon = addon
+        self._call = call
+        self._parts = itertools.count()
+        self.role: str = call.caller.role
+        """`human`, `coordinator` or `ling`."""
+        self.caller_name = call.caller.name
+        self.project_id = call.caller.project.id
+
+    @property
+    def directory(self) -> Path:
+        """Where the caller works. Refuses for a ling on another host, whose files are not on this machine."""
+        caller = self._call.caller
+        if caller.host != LOCAL:
+            raise HiveError(
+                f"This command works only on the hub's machine, and you are on {caller.host}; use your own tools."
+            )
+        return caller.directory
+
+    @property
+    def cache(self) -> Path:
+        """The add-on's own folder. The user may empty it at any time."""
+        folder = self._call.hive.home.data / "cache" / self._addon
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder
+
+    def path(self, given: str) -> Path:
+        """The real path of a file that the caller names. Refuses one outside `directory`, by `..` or a link too."""
+        try:
+            path = (self.directory / given).resolve()
+        except (OSError, RuntimeError, ValueError):
+            raise HiveError(f"`{one_line(given, 80)}` is not a path that can be followed.") from None
+        if not path.is_relative_to(self.directory):
+            raise HiveError(f"{one_line(given, 200)} is outside {self.directory}; name a path inside it.")
+        return path
+
+    def settings(self, model: type[S]) -> S:
+        return model.model_validate(self._call.hive.config.get(AddonTables).named().get(self._addon, {}))
+
+    async def environment(self) -> dict[str, str]:
+        """The user's, with their keys and their PATH. Never store or log it."""
+        return await self._call.get(Environments).of(self._call.caller)
+
+    async def run(
+        self,
+        argv: Sequence[str],
+        *,
+        cwd: Path | None = None,
+        stdin: bytes = b"",
+        variables: Mapping[str, str] | None = None,
+        timeout: float = 60,
+    ) -> Finished:
+        """Runs a program with the user's environment and no shell, in `directory` unless `cwd` is given."""
+        environment = {**await self.environment(), **(variables or {})}
+        return await programs.run(argv, cwd or self.directory, environment, stdin, timeout)
+
+    async def git(self, *arguments: str, cwd: Path | None = None, check: bool = True) -> Finished:
+        """As `run`, but git never waits for a password or an editor, and with `check` a failure is refused."""
+        return await git(cwd or self.directory, *arguments, environment=await self.environment(), check=check)
+
+    async def call(self, tool: str, command: str, /, **params: Any) -> dict[str, Any]:
+        """Any of hive's commands, as the caller and with no more than the caller's rights."""
+        key = self._call.part(next(self._parts))
+        return await self._call.get(Dispatcher).run(
+            self._call.caller, tool, {**params, "command": command}, key
+        )
+
+    async def index(self, collection: str, texts: Iterable[Text]) -> None:
+        """Makes a collection of the add-on's hold exactly these. Only what has changed is embedded again."""
+        await self._call.get(Search).sync(f"addon:{self._addon}:{collection}", texts)
+
+    async def rank(self, collection: str, query: str, limit: int = 10) -> Ranking:
+        """By meaning and by keyword; by keyword alone until the collection is embedded."""
+        return await self._call.get(Search).rank([f"addon:{self._addon}:{collection}"], query, limit)

@@ -1,0 +1,110 @@
+"""Finding installed add-ons and taking in what they bring. One that is broken is reported and left out."""
+
+import asyncio
+import importlib.metadata
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from hive_tui.addon.context import Context
+from hive_tui.addon.declare import Addon, Declared, Tool
+from hive_tui.commands import aliases, declare
+from hive_tui.commands.dispatch import Dispatcher
+from hive_tui.config.files import Config
+from hive_tui.config.sections.addons import AddonTables
+from hive_tui.config.sections.agents import CustomAgent
+from hive_tui.core.params import Params
+from hive_tui.core.problems import choices, first_problem
+from hive_tui.core.text import one_line
+from hive_tui.library.catalog import Shelf
+from hive_tui.library.service import Library
+from hive_tui.link.errors import HiveError
+from hive_tui.memory.seeds import SeedFolder, Seeds
+from hive_tui.runtime import Hive, Service, log
+from hive_tui.swarm.adapters import Adapters
+
+GROUP = "hive.addons"
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    tools: list[str]
+    error: str | None = None
+
+
+class Addons(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._dispatcher = hive.get(Dispatcher)
+        self._seeds = hive.get(Seeds)
+        self.loaded: dict[str, Addon] = {}
+        self.reports: list[Report] = []
+        hive.get(Library).contribute(
+            lambda kind, _: [
+                Shelf("add-on", each.folder / kind) for each in self.loaded.values() if each.folder
+            ]
+        )
+
+    async def start(self) -> None:
+        for entry in sorted(importlib.metadata.entry_points(group=GROUP), key=lambda entry: entry.name):
+            try:
+                self.reports.append(await self._take(entry.name, entry.load()))
+            except (Exception, SystemExit) as error:
+                cause = one_line(
+                    str(error) if isinstance(error, HiveError) else f"{type(error).__name__}: {error}", 300
+                )
+                log.warning("The add-on %s is left out: %s", entry.name, cause)
+                self.reports.append(Report(entry.name, [], cause))
+        self.hive.config.add_check(self._check_settings)
+
+    async def _take(self, name: str, addon: object) -> Report:
+        if not isinstance(addon, Addon):
+            raise HiveError("its entry point names no `Addon`")
+        taken = {*self._dispatcher.tools, *aliases.FLAT, *aliases.NESTED, aliases.WORKFLOW}
+        if clashes := taken & {tool.name for tool in addon.tools}:
+            raise HiveError(f"there is a tool `{min(clashes)}` already")
+        tools = [_served(name, tool) for tool in addon.tools]
+        agents = {agent: CustomAgent.model_validate(table) for agent, table in addon.agents.items()}
+        if addon.folder:
+            await self._seeds.contribute(SeedFolder(f"add-on:{name}", addon.folder / "seeds"))
+        self._dispatcher.add(tools)
+        self.hive.get(Adapters).templates.update(agents)
+        self.loaded[name] = addon
+        return Report(name, [tool.name for tool in tools])
+
+    def _check_settings(self, config: Config) -> None:
+        file, installed = self.hive.home.config_file, [report.name for report in self.reports]
+        for name, table in config.get(AddonTables).named().items():
+            if name not in installed:
+                raise HiveError(f"{file}: there is no add-on for `addons.{name}`; {choices(name, installed)}")
+            if addon := self.loaded.get(name):
+                try:
+                    addon.settings.model_validate(table)
+                except ValidationError as error:
+                    problem = first_problem(error, addon.settings.model_fields, "key", f"addons.{name}.")
+                    raise HiveError(f"{file}: {problem}") from None
+
+
+def _served(addon: str, tool: Tool) -> declare.Tool:
+    served = declare.Tool(tool.name, tool.summary)
+    for declared in tool._commands:
+        roles = declare.HUMAN if declared.human_only else declare.ANYONE
+        served.command(declared.name, roles=roles, reads=declared.reads)(_adapted(addon, declared))
+    return served
+
+
+def _adapted(addon: str, declared: Declared) -> Any:
+    async def run(call: declare.Call, params: Params) -> Any:
+        context = Context(addon, call)
+        if inspect.iscoroutinefunction(declared.run):
+            return await declared.run(context, params)
+        return await asyncio.to_thread(declared.run, context, params)
+
+    run.__doc__ = declared.run.__doc__
+    run.__annotations__["params"] = model = declare.params_of(declared.run)
+    if not (isinstance(model, type) and issubclass(model, Params)):
+        raise HiveError(f"the parameters of `{declared.name}` are no subclass of `Params`")
+    return run

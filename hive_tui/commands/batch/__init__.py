@@ -1,0 +1,1 @@
+"""`multi`: many commands in one call."""

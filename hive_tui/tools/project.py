@@ -1,0 +1,46 @@
+"""The `project` tool."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from hive_tui.addon.loading import Addons
+from hive_tui.commands.declare import HUMAN, Call, Tool
+from hive_tui.core.caller import Project
+from hive_tui.core.params import Params
+from hive_tui.swarm.lings import Lings
+from hive_tui.workspace.projects import Projects
+from hive_tui.workspace.relinking import Relinking
+
+tool = Tool("project", "The project that you work in.", [Addons])
+
+
+def _row(call: Call, project: Project) -> dict[str, Any]:
+    live = len(call.get(Lings).live(project.id))
+    return {**vars(project), "exists": Path(project.root).is_dir(), "live_lings": live}
+
+
+@tool.command(reads=True)
+def info(call: Call, params: Params) -> dict[str, Any]:
+    """This project, and the add-ons that are installed."""
+    directory = str(call.caller.directory)
+    return {**_row(call, call.caller.project), "directory": directory, "addons": call.get(Addons).reports}
+
+
+@tool.command(roles=HUMAN, reads=True)
+def list_(call: Call, params: Params) -> dict[str, Any]:
+    """Every project that hive has seen."""
+    return {"projects": [_row(call, project) for project in call.get(Projects).all()]}
+
+
+class RelinkParams(Params):
+    project: str = Field(description="The id, old path or name of the project that has moved here.")
+
+
+@tool.command(roles=HUMAN)
+async def relink(call: Call, params: RelinkParams) -> dict[str, Any]:
+    """After a repository has moved, run this in its new place to keep its lings, cards and memory."""
+    relinking = call.get(Relinking)
+    moved = call.get(Projects).get(call.once("find", lambda: relinking.find(params.project).id))
+    return _row(call, await relinking.relink(moved, call.caller.project))
