@@ -78,7 +78,13 @@ class Catchup(Service):
             Topic("nearest", "Nearest to your task", near, "memory search", share=4),
             listed("conventions", "Conventions", Selection(scopes, "convention"), FETCHED, share=4),
             listed("decisions", "Decisions", Selection(scopes, "decision"), FETCHED, share=4),
-            listed("wraps", "Recent sessions", Selection([project.id], tags=[WRAP_TAG]), WRAPS, share=2),
+            listed(
+                "wraps",
+                "Recent sessions",
+                Selection([project.id], "conversation", [WRAP_TAG]),
+                WRAPS,
+                share=2,
+            ),
             Topic(
                 "cards",
                 "Open cards",

@@ -9,10 +9,12 @@ from hive_tui.core.params import Params, Prose
 from hive_tui.library.definitions import Definition
 from hive_tui.library.roles import Roles
 from hive_tui.library.service import Library
+from hive_tui.swarm.adapters import Adapters
 from hive_tui.swarm.environments import Environments
 from hive_tui.swarm.order import Order
 from hive_tui.swarm.spawning import Spawner
 from hive_tui.tools.agent import tool
+from hive_tui.workspace.hosts import Hosts
 
 tool.services.append(Roles)
 
@@ -45,6 +47,11 @@ class PromptParams(Order):
 @tool.command(roles=HUMAN, reads=True)
 async def prompt(call: Call, params: PromptParams) -> dict[str, Any]:
     """The exact text that a spawn with these parameters would add to its agent's prompt. Starts nothing."""
+    adapters, environment = call.get(Adapters), await call.get(Environments).of(call.caller)
+    named = params.agent or params.argv
+    if not named and not await adapters.default(call.caller.project, call.get(Hosts).local, environment):
+        # Prompts can be read before any agent is installed.
+        params = params.model_copy(update={"agent": adapters.all()[0].name})
     draft = await call.get(Spawner).draft(call.caller, params, preview=True)
     takes_prompt = "system_prompt" in draft.adapter.supports
     return {

@@ -163,3 +163,18 @@ def test_another_agents_model_is_reported_and_not_passed_on(hive, recorder):
     ling = hive.spawn("ada", agent="recorder", role="foreign")
     assert ling["model"] is None
     assert "`sonnet` is one of claude's" in ling["warnings"][0]
+
+
+def test_the_prompt_can_be_read_before_any_agent_is_installed(hive):
+    assert "# Debugger" in hive.run("preset", "prompt", "--role", "fixer").stdout
+
+
+def test_a_packs_role_yields_to_the_projects_and_its_hooks_need_approval(hive, recorder):
+    write(hive.root / "team/agents/reviewer.md", f"---\nname: reviewer\n{HOOKED}\n---\nThe team's.")
+    hive.run("pack", "add", "team", hive.root / "team")
+    hive.run("sync", "--apply")
+    assert roles(hive)["reviewer"]["source"] == "pack"
+    with pytest.raises(HiveError, match="need the human's approval"):
+        hive.spawn("ada", agent="recorder", role="reviewer")
+    write_role(hive.repo, "reviewer")
+    assert roles(hive)["reviewer"]["source"] == "project"

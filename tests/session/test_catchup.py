@@ -2,10 +2,12 @@ import sqlite3
 import time
 from contextlib import closing
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hive_tui.session.budget import Piece, Topic, fit
+from tests.rig.waiting import until
 
 
 def add(hive, kind, content, **more):
@@ -86,6 +88,16 @@ def test_in_a_full_memory_the_pinned_and_the_nearest_still_reach_the_prompt(hive
         hive.as_ling("ada").call("memory", "search", {"query": "refund webhook", "fresh": True})["results"]
         == []
     )
+
+
+@pytest.mark.full
+def test_the_nearest_entry_need_share_no_word_with_the_task(hive, minilm):
+    hive.configure(memory={"embedder": "local", "local_model": str(minilm)})
+    meant = add(hive, "note", "Passwords are hashed with argon2.")
+    add(hive, "note", "Thumbnails are 200 pixels wide.")
+    until(lambda: hive.call("memory", "status")["pending"] == 0, 180)
+    text = hive.call("session", "catchup", task="Review how login credentials get stored")["text"]
+    assert section(text, "Nearest to your task").startswith(f"\n[note {meant}")
 
 
 def test_a_git_that_hangs_does_not_hold_up_a_spawn(hive, recorder):

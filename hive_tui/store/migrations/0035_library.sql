@@ -14,3 +14,6 @@ CREATE TABLE sessions (
     wrap_due FLAG INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (project, caller)
 ) WITHOUT ROWID;
+
+-- Every spawn reads the first few conventions and decisions in this order.
+CREATE INDEX entries_for_catchup ON entries (scope, state, type, pinned, created);
