@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +13,11 @@ from hive_tui.link.errors import HiveError
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A ling's name or id.")]
 _STYLES = {"working": "green", "asking": "bold yellow", "blocked": "red", "lost": "red", "exited": "dim"}
+
+
+def _usage(ling: dict[str, Any]) -> str:
+    forms = {"tokens": "{:,} tok", "context_fill": "{:.0%}", "cost_usd": "${:,.2f}"}
+    return " ".join(form.format(ling[key]) for key, form in forms.items() if ling[key] is not None)
 
 
 @app.command("ls")
@@ -34,12 +39,13 @@ def list_lings(
             ),
             ling["branch"],
             age(ling["created"]),
+            _usage(ling),
             " · ".join(filter(None, (ling["reason"], ling["attention"], ling["task"]))),
         )
         for ling in result["agents"]
     ]
     return print_table(
-        ("NAME", "AGENT", "STATE", "BRANCH", "AGE", "TASK"), rows, "No lings. Try `hive spawn NAME`."
+        ("NAME", "AGENT", "STATE", "BRANCH", "AGE", "USAGE", "TASK"), rows, "No lings. Try `hive spawn NAME`."
     )
 
 

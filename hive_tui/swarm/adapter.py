@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from hive_tui.hivemind.asks import Ask
 from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.readings import Reading
 from hive_tui.swarm.signals import Request, Signal
 
 Payload = Mapping[str, Any]
@@ -51,6 +52,8 @@ class Plan:
     """hive's tools that need no permission prompt."""
     resume: str | None
     """The session to carry on."""
+    settings: Sequence[bytes] = ()
+    """The contents of those of `Adapter.settings_files` that exist."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,10 @@ class Adapter:
     """Which of these take effect: model, system_prompt, agent_tools, hooks, mcp_servers."""
     interrupt_keys: Sequence[str] = ("Escape",)
 
+    def settings_files(self, cwd: Path, root: Path, environment: Mapping[str, str]) -> Sequence[Path]:
+        """The user's own files that `launch` needs to see. `root` is the project's."""
+        return ()
+
     def launch(self, plan: Plan) -> Launch:
         return Launch(plan.recipe.argv)
 
@@ -117,6 +124,22 @@ class Adapter:
         There are no answers when the human has already allowed the request's rule always.
         """
         return None
+
+    def edits(self, payload: Payload) -> Sequence[str]:
+        """The files that a tool is about to change, if this hook can still stop it."""
+        return ()
+
+    def refusal(self, payload: Payload, reason: str) -> Payload | None:
+        """What that hook prints to stop it."""
+        return None
+
+    def usage(self, payload: Payload) -> Sequence[Reading]:
+        """Only figures that the agent gives; never an estimate."""
+        return ()
+
+    def usage_in(self, entry: Payload) -> Sequence[Reading]:
+        """What one line of a `Log` says. It runs on a thread."""
+        return ()
 
     def read(self, pane: Pane) -> Hint:
         return Hint()

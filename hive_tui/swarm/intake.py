@@ -1,6 +1,8 @@
 """Hooks' events: as they come, or from the spool that they wrote while the hub was away."""
 
+import contextlib
 import json
+from collections.abc import Callable, Iterator
 
 from hive_tui.hivemind.asks import Asks
 from hive_tui.link.errors import HiveError
@@ -12,7 +14,15 @@ from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.turns import HOOK_REQUEST, Turns
 
 # What an adapter raises on a payload of a shape that it does not expect.
-_ODD_PAYLOAD = (KeyError, TypeError, ValueError, AttributeError)
+ODD_PAYLOAD = (KeyError, TypeError, ValueError, AttributeError)
+
+
+@contextlib.contextmanager
+def _tolerating_odd(ling: Ling) -> Iterator[None]:
+    try:
+        yield
+    except ODD_PAYLOAD:
+        log.warning("A hook of %s has an odd payload", ling.id)
 
 
 class Intake(Service):
@@ -22,6 +32,10 @@ class Intake(Service):
         self._turns = hive.get(Turns)
         self._asks = hive.get(Asks)
         self._adapters = hive.get(Adapters)
+        self.listeners: list[Callable[[Ling, Payload], None]] = []
+        """Each hears every payload once, in the transaction that records it."""
+        self.guards: list[Callable[[Ling, Payload], Payload | None]] = []
+        """Each may stop what the agent is about to do, by giving what its hook should print."""
 
     async def start(self) -> None:
         self.drain()
@@ -31,6 +45,10 @@ class Intake(Service):
         self.drain()
         ling = self._lings.get(ling_id)
         ask_ids = self._record(ling, key, payload)
+        for guard in self.guards:
+            with _tolerating_odd(ling):
+                if refusal := guard(ling, payload):
+                    return refusal
         if ask_ids is None:
             return None
         answers = [await self._asks.wait(ask_id) for ask_id in ask_ids]
@@ -45,7 +63,7 @@ class Intake(Service):
                 spooled = json.loads(file.read_bytes())
                 if (ling := self._lings.by_token(spooled["token"])) and ling.is_live:
                     self._record(ling, spooled["key"], spooled["payload"])
-            except (*_ODD_PAYLOAD, HiveError):
+            except (*ODD_PAYLOAD, HiveError):
                 log.exception("The spooled hook %s cannot be read", file.name)
             file.unlink()
 
@@ -56,11 +74,14 @@ class Intake(Service):
             adapter = self._adapters.of(ling)
             try:
                 signals, request = adapter.signals(payload), adapter.request(payload)
-            except _ODD_PAYLOAD:
+            except ODD_PAYLOAD:
                 log.exception("A hook of %s has an odd payload", ling.id)
                 return None
             for signal in signals:
                 self._turns.apply(self._lings.get(ling.id), signal)
+            for listener in self.listeners:
+                with _tolerating_odd(ling):
+                    listener(ling, payload)
             if request is None:
                 return None
             asker = self._lings.as_caller(ling)

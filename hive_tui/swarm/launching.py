@@ -1,5 +1,6 @@
 """Giving a recorded ling its pane and its process, for the first time or again."""
 
+import contextlib
 import json
 import secrets
 import time
@@ -118,6 +119,12 @@ class Launching(Service):
 
     async def _plan(self, ling: Ling, recipe: Recipe, environment: Mapping[str, str]) -> Launch:
         host, adapter = self._stations.host(ling), self._adapters.of(ling)
+        settings = []
+        for file in adapter.settings_files(
+            Path(ling.cwd), Path(self._lings.as_caller(ling).project.root), environment
+        ):
+            with contextlib.suppress(OSError):
+                settings.append(await host.read(file))
         plan = Plan(
             recipe=recipe,
             model=ling.model,
@@ -128,6 +135,7 @@ class Launching(Service):
             hook=host.place.bin / "hive-hook",
             approved_tools=grants.pre_approved(ling.tools),
             resume=ling.session_id,
+            settings=list(filter(None, settings)),
         )
         launch = adapter.launch(plan)
         if not launch.argv or any("\0" in word for word in launch.argv):

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from hive_tui.commands.declare import Call
 from hive_tui.core.params import Milliseconds, Params, Said, Strings
+from hive_tui.swarm.claims import Claims
 from hive_tui.swarm.controls import Controls
 from hive_tui.swarm.courier import Courier
 from hive_tui.swarm.lings import Lings
@@ -17,7 +18,11 @@ from hive_tui.tools.agent import OneLing, tool
 
 class DispatchParams(OneLing):
     prompt: Said
-    files: Strings = Field([], description="The files that the task will change.")
+    files: Strings = Field(
+        [],
+        max_length=1000,
+        description="Files, folders or patterns that it will change. It waits until they are free.",
+    )
     timeout_ms: Milliseconds | None = Field(
         None, description="From now, how long `collect` waits by default."
     )
@@ -40,7 +45,7 @@ async def dispatch(call: Call, params: DispatchParams) -> dict[str, Any]:
         "status": status,
         "delivery": task.delivery,
         "note": task.note,
-        "conflicts": [],
+        "conflicts": call.get(Claims).conflicts(ling, task.files) if status == "queued" else [],
     }
 
 

@@ -61,6 +61,16 @@ class Host:
         except FileNotFoundError:
             return None
 
+    async def read_from(self, path: Path, offset: int) -> bytes:
+        """What has been added to a file that grows."""
+
+        def read() -> bytes:
+            with path.open("rb") as file:
+                file.seek(offset)
+                return file.read()
+
+        return await asyncio.to_thread(read)
+
     async def write(self, path: Path, content: bytes, mode: int = 0o600) -> None:
         """For hive's own files: whole or not at all, in private folders."""
         for folder in reversed([each for each in path.parents if not each.exists()]):

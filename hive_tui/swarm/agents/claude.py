@@ -2,14 +2,16 @@
 
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from hive_tui.hivemind.asks import Ask
 from hive_tui.link.errors import HiveError
 from hive_tui.swarm.adapter import Adapter, Hint, Launch, Payload, Plan
-from hive_tui.swarm.agents import claude_asks, claude_screen
+from hive_tui.swarm.agents import claude_asks, claude_screen, claude_usage
 from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.readings import Reading
 from hive_tui.swarm.signals import (
     Prompted,
     Ready,
@@ -25,7 +27,14 @@ from hive_tui.swarm.signals import (
 DAY_SECONDS = 86400
 REPORTED = (
     "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "StopFailure",
+    "SubagentStop",
 )  # fmt: skip
+EDITORS = {
+    "Edit": "file_path",
+    "MultiEdit": "file_path",
+    "Write": "file_path",
+    "NotebookEdit": "notebook_path",
+}
 VARIABLES: dict[str, str | None] = {
     # Otherwise an ask goes to the background after two minutes, and the model carries on unanswered.
     "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS": "0",
@@ -51,6 +60,9 @@ class Claude(Adapter):
     models = ("sonnet", "opus", "haiku")
     supports = frozenset({"model", "system_prompt", "agent_tools", "hooks", "mcp_servers"})
 
+    def settings_files(self, cwd: Path, root: Path, environment: Mapping[str, str]) -> Sequence[Path]:
+        return claude_usage.settings_files(cwd, root, environment)
+
     def launch(self, plan: Plan) -> Launch:
         recipe = plan.recipe
         if taken := TAKEN_FLAGS.intersection(word.partition("=")[0] for word in recipe.argv):
@@ -74,7 +86,7 @@ class Claude(Adapter):
         others = {name: {"alwaysLoad": True, **each} for name, each in recipe.mcp_servers.items()}
         files = {
             "mcp.json": json.dumps({"mcpServers": {**others, "hive": server}}),
-            "settings.json": json.dumps(_settings(plan)),
+            "settings.json": json.dumps(_settings(plan) | _status_line(plan)),
             "system.md": recipe.system_prompt,
         }
         return Launch(["claude", *flags, *recipe.argv], files, dict(VARIABLES))
@@ -111,6 +123,21 @@ class Claude(Adapter):
         decision = claude_asks.decision(payload, answers)
         return {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}
 
+    def edits(self, payload: Payload) -> Sequence[str]:
+        if payload.get("hook_event_name") != "PreToolUse" or payload.get("tool_name") not in EDITORS:
+            return ()
+        return [payload["tool_input"][EDITORS[payload["tool_name"]]]]
+
+    def refusal(self, payload: Payload, reason: str) -> Payload | None:
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **denial}}
+
+    def usage(self, payload: Payload) -> Sequence[Reading]:
+        return claude_usage.in_payload(payload)
+
+    def usage_in(self, entry: Payload) -> Sequence[Reading]:
+        return claude_usage.in_transcript(entry)
+
     def read(self, pane: Pane) -> Hint:
         return claude_screen.read(pane.screen or "", pane.title)
 
@@ -123,6 +150,13 @@ def _settings(plan: Plan) -> dict[str, Any]:
         hooks[event] = [{"hooks": [hook]}, *hooks.get(event, [])]
     allowed = [f"mcp__hive__{tool}" for tool in plan.approved_tools]
     return {"permissions": {"allow": allowed, "deny": plan.recipe.denied_tools}, "hooks": hooks}
+
+
+def _status_line(plan: Plan) -> dict[str, Any]:
+    # With these, ours might run a command from a file that Claude Code was told not to read.
+    if any(word.startswith("--setting-sources") for word in plan.recipe.argv):
+        return {}
+    return {"statusLine": claude_usage.status_line(plan.hook, plan.settings)}
 
 
 def _built_in(tools: list[str] | None) -> str | None:

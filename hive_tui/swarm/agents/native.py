@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from hive_tui.hivemind.asks import VERDICTS, Ask, Question
 from hive_tui.swarm.adapter import Adapter, Hint, Launch, Payload, Plan
 from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.readings import Context, Reading, Spent
 from hive_tui.swarm.signals import Prompted, Ready, Request, Session, Signal, TurnEnded
 
 _HINTS = {"hive:empty": Hint("empty"), "hive:draft": Hint("draft"), "hive:busy": Hint(busy=True)}
@@ -34,6 +35,13 @@ class Native(Adapter):
     def verdict(self, payload: Payload, answers: Sequence[Ask]) -> Payload | None:
         refused = [ask for ask in answers if ask.decision not in ("allow", "always")]
         return {"allowed": not refused, "message": refused[0].message if refused else None}
+
+    def usage(self, payload: Payload) -> Sequence[Reading]:
+        if payload.get("event") != "usage":
+            return ()
+        spent = Spent(str(payload["key"]), payload.get("tokens"), payload.get("cost_usd"))
+        size = payload.get("context_size")
+        return [spent, Context(payload.get("context_used"), size)] if size else [spent]
 
     def read(self, pane: Pane) -> Hint:
         return _HINTS.get(pane.title, Hint())

@@ -1,0 +1,118 @@
+"""Adding up tokens and cost. Every figure is an agent's own; one that it does not report stays unknown."""
+
+import asyncio
+import contextlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service
+from hive_tui.store.events import Event
+from hive_tui.swarm.adapter import Adapter, Payload
+from hive_tui.swarm.adapters import Adapters
+from hive_tui.swarm.budget import Budget, plus
+from hive_tui.swarm.intake import ODD_PAYLOAD, Intake
+from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.readings import Context, Log, Reading, Spent
+from hive_tui.swarm.stations import Stations
+
+
+@dataclass(frozen=True)
+class Total:
+    tokens: int | None
+    cost_usd: float | None
+
+
+class Usage(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        self._lings = hive.get(Lings)
+        self._adapters = hive.get(Adapters)
+        self._budget = hive.get(Budget)
+        self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        hive.get(Intake).listeners.append(self._heard)
+        for kind in ("turn.ended", "ling.ended"):
+            self.events.on(kind, self._paused)
+
+    def total(self, project: str) -> Total:
+        """With the lings that have been removed."""
+        sql = "SELECT sum(tokens), round(sum(cost_usd), 6) FROM lings WHERE project = ?"
+        return Total(*self.store.run(sql, project).fetchone())
+
+    def record(self, ling_id: str, readings: Iterable[Reading]) -> None:
+        with self.store.transaction():
+            ling, fill = self._lings.get(ling_id), self._lings.get(ling_id).context_fill
+            tokens, cost = None, None
+            for reading in readings:
+                match reading:
+                    case Spent():
+                        more = self._meter(ling, reading)
+                        tokens, cost = plus(tokens, more.tokens), plus(cost, more.cost_usd)
+                    case Context(used, size):
+                        known = used is not None and _is_figure(used) and _is_figure(size) and size > 0
+                        fill = round(min((used or 0) / size, 1), 4) if known else None
+                    case Log(path):
+                        self.store.run("INSERT OR IGNORE INTO usage_logs VALUES (?, ?, 0)", ling.id, path)
+                        self._follow(ling.id, path)
+            sums = {"tokens": plus(ling.tokens, tokens), "cost_usd": plus(ling.cost_usd, cost)}
+            self._lings.change(ling.id, context_fill=fill, **sums)
+            if tokens or cost:
+                self._budget.spend(ling.project, tokens, cost)
+
+    def _meter(self, ling: Ling, spent: Spent) -> Total:
+        """How far a running total has risen. It falls only when a new process starts counting again."""
+        tokens = spent.tokens if _is_figure(spent.tokens) else None
+        cost = spent.cost_usd if _is_figure(spent.cost_usd) else None
+        sql = "SELECT launched, tokens, cost_usd FROM meters WHERE agent_id = ? AND key = ?"
+        launched, had_tokens, had_cost = self.store.run(sql, ling.id, spent.key).fetchone() or (None, 0, 0)
+        kept = [tokens or 0, cost or 0]
+        if launched == ling.launched:
+            kept = [max(kept[0], had_tokens), max(kept[1], had_cost)]
+        if [launched, had_tokens, had_cost] != [ling.launched, *kept]:
+            self.store.run(
+                "REPLACE INTO meters VALUES (?, ?, ?, ?, ?)", ling.id, spent.key, ling.launched, *kept
+            )
+        return Total(tokens and max(tokens - had_tokens, 0), cost and max(cost - had_cost, 0))
+
+    def _heard(self, ling: Ling, payload: Payload) -> None:
+        if readings := self._adapters.of(ling).usage(payload):
+            self.record(ling.id, readings)
+
+    def _paused(self, event: Event) -> None:
+        for (path,) in self.store.run("SELECT path FROM usage_logs WHERE agent_id = ?", event.agent_id):
+            self._follow(str(event.agent_id), path)
+
+    def _follow(self, ling_id: str, path: str) -> None:
+        self.store.after_commit(lambda: self.hive.background(self._read(ling_id, path)))
+
+    async def _read(self, ling_id: str, path: str) -> None:
+        where = "WHERE agent_id = ? AND path = ?"
+        async with self._locks[ling_id]:
+            with contextlib.suppress(HiveError, OSError):
+                ling = self._lings.get(ling_id)
+                offset = self.store.value(f"SELECT read_to FROM usage_logs {where}", ling_id, path)
+                fresh = await self.hive.get(Stations).host(ling).read_from(Path(path), offset)
+                # The last line may be half written.
+                if whole := fresh[: fresh.rfind(b"\n") + 1]:
+                    readings = await asyncio.to_thread(_readings, self._adapters.of(ling), whole)
+                    with self.store.transaction():
+                        self.store.run(
+                            f"UPDATE usage_logs SET read_to = ? {where}", offset + len(whole), ling_id, path
+                        )
+                        self.record(ling_id, readings)
+
+
+def _readings(adapter: Adapter, lines: bytes) -> list[Reading]:
+    readings: list[Reading] = []
+    for line in lines.split(b"\n"):
+        with contextlib.suppress(*ODD_PAYLOAD):
+            readings += adapter.usage_in(json.loads(line))
+    return readings
+
+
+def _is_figure(value: object) -> bool:
+    return isinstance(value, (int, float)) and 0 <= value < 1e15
