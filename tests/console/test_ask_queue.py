@@ -4,7 +4,7 @@ import re
 import pytest
 from textual import events
 
-from hive_tui.console.asks import guard, opener
+from hive_tui.console.asks import guard
 from tests.rig.console import LARGE
 
 
@@ -64,8 +64,7 @@ async def test_escape_leaves_an_ask_and_its_draft_for_later(ask, console):
 
 
 @pytest.mark.parametrize("field", ["m", "slash"])
-async def test_a_question_that_arrives_while_typing_takes_no_keystroke(ask, console, monkeypatch, field):
-    monkeypatch.setattr(opener, "_QUIET", 0)
+async def test_a_question_that_arrives_while_typing_takes_no_keystroke(ask, console, field):
     async with console() as ui:
         await ui.sees("ada")
         await ui.press(field)
@@ -109,6 +108,7 @@ async def test_an_ask_answered_elsewhere_leaves_the_screen_and_the_typed_text_is
         await ui.sees("Message · ada", "amber")
 
 
+@pytest.mark.full
 async def test_a_long_question_with_thirty_options_fits_a_small_terminal(ask, console):
     asked = ask("\n".join(f"line {n} 蜂🐝." for n in range(1, 201)), *(f"choice {n}." for n in range(1, 31)))
     async with console() as ui:

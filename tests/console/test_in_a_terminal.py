@@ -14,7 +14,8 @@ def when_keys_count(terminal, key):
     terminal.press(key)
 
 
-@pytest.mark.parametrize("start", [pytest.param("unset TMUX; hive", marks=pytest.mark.full), "hive"])
+@pytest.mark.full
+@pytest.mark.parametrize("start", ["unset TMUX; hive", "hive"])
 def test_attaching_to_three_lings_and_coming_back_outside_and_inside_tmux(user, terminal, start):
     for name in ("ada", "bob", "cy"):
         user.spawn(name)

@@ -1,6 +1,8 @@
 import asyncio
 import re
 
+import pytest
+
 from tests.rig.console import LARGE
 
 MARKUP = "[/] [/x/y] a [b"
@@ -27,6 +29,7 @@ async def test_a_new_user_with_no_agent_starts_a_shell_and_talks_to_it(hive, con
         await ui.sees("scout", "✓ completed", "all found", within="Feed")
 
 
+@pytest.mark.full
 async def test_a_refused_spawn_says_why_and_keeps_the_form(hive, console):
     hive.spawn("ada")
     async with console() as ui:
@@ -43,6 +46,7 @@ async def test_a_refused_spawn_says_why_and_keeps_the_form(hive, console):
         await ui.sees("ada2", "hello", within="Pane")
 
 
+@pytest.mark.full
 async def test_a_ling_in_a_worktree_shows_its_branch_and_its_commits(hive, console):
     async with console(LARGE) as ui:
         await ui.press("n", "tab", "tab")
@@ -103,6 +107,7 @@ async def test_a_waiting_prompt_is_seen_and_withdrawn(hive, console):
         assert hive.ling("slow")["state"] != "exited"
 
 
+@pytest.mark.full
 async def test_the_feed_holds_still_when_scrolled_back_and_filters(hive, console):
     hive.spawn("ada")
     ada = hive.as_ling("ada")
@@ -172,6 +177,7 @@ async def test_a_wild_pane_changes_nothing_outside_the_preview(hive, console):
         assert "hijacked" not in ui.text + ui.app.title
 
 
+@pytest.mark.full
 async def test_two_consoles_both_show_five_spawns_from_the_command_line(hive, console):
     names = [f"ling{number}" for number in range(5)]
     async with console() as one, console() as other:
@@ -197,6 +203,7 @@ async def test_the_wall_shows_every_pane_at_any_size(hive, console):
         await ui.sees("bob", within="Pane")
 
 
+@pytest.mark.full
 async def test_the_palette_runs_actions_and_jumps_and_other_projects_can_be_seen(hive, console):
     hive.spawn("ada")
     hive.spawn("bob")
@@ -224,6 +231,7 @@ async def test_the_palette_runs_actions_and_jumps_and_other_projects_can_be_seen
         assert [ling["name"] for ling in hive.call("agent", "status")["agents"]] == ["ada", "bob"]
 
 
+@pytest.mark.full
 async def test_a_rebound_key_works_and_shows_in_the_footer_and_the_help(hive, console):
     hive.configure(console={"keys": {"app.spawn": "+", "list.down": "z"}})
     hive.spawn("ada")

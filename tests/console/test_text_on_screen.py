@@ -9,7 +9,7 @@ from textual.color import Color
 from hive_tui.console.look.capture import captured
 from hive_tui.console.look.contrast import AA, contrast
 from hive_tui.console.look.ink import Ink
-from hive_tui.console.look.lines import clip, strip, wrap
+from hive_tui.console.look.lines import clip, hang, strip, wrap
 from hive_tui.console.look.palette import read_palette
 from hive_tui.console.look.prose import exact, markdown
 from hive_tui.core.data import shipped
@@ -63,6 +63,11 @@ def test_any_text_fits_its_cells_and_wraps_without_loss(text, width):
         parts = wrap(line, width)
         assert all(part.cell_len <= width for part in parts)
         assert "".join(words(parts).split()) == "".join(line.plain.split())
+
+
+def test_a_wrapped_command_keeps_its_spaces_and_is_told_from_a_new_line():
+    assert words(hang(Text("▎ rm -rf /tmp/x /"), 16)) == "▎ rm -rf /tmp/x \n┆ /"
+    assert words(hang(Text("- one two three"), 10)).split("\n") == ["- one two ", "  three"]
 
 
 def test_clipped_text_ends_in_an_ellipsis():

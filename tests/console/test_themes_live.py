@@ -35,6 +35,7 @@ async def test_a_theme_is_previewed_and_remembered_without_touching_the_rest_of_
         assert ground(ui) == "#FCF9F2"
 
 
+@pytest.mark.full
 async def test_the_console_follows_a_theme_file_as_it_is_saved(hive, console):
     file = hive.home.config / "themes" / "mine.toml"
     file.parent.mkdir()

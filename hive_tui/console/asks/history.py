@@ -24,9 +24,9 @@ def history_picker(app: BaseApp) -> Picker:
         asks = [Ask(**row) for row in (await app.hub.call("hivemind", "history", query=query))["asks"]]
         return [
             Pick(
-                ask.detail if ask.is_permission and ask.detail else ask.question,
+                ask.agent_name,
                 partial(read, ask),
-                f"{ask.agent_name} · {age(ask.created)}",
+                f"{ask.question} {ask.detail or ''}",
                 ask.decision or ask.status,
             )
             for ask in asks

@@ -53,7 +53,7 @@ class AskQueue(Dialog[None], inherit_bindings=False):
         self._question.can_focus = False
         self._sending, self._number = False, ""
         if unbidden:
-            self.hive.guard.put_up()
+            self.hive.guard.hold()
 
     def body(self) -> ComposeResult:
         yield from (self._asker, self._question, self._options, self._reply)
@@ -65,11 +65,14 @@ class AskQueue(Dialog[None], inherit_bindings=False):
         self.set_interval(1, self.on_resize)
         self._follow_queue()
 
+    def on_unmount(self) -> None:
+        self.hive.guard.let_go()
+
     def _show(self, ask: Ask, *, guarded: bool) -> None:
         self.ask, self._number, ink = ask, "", self.hive.ink
         if guarded:
-            self.hive.guard.put_up()
-            self.call_after_refresh(self.hive.guard.put_up)  # the moment counts from when it can be seen
+            self.hive.guard.hold()
+            self.call_after_refresh(self.hive.guard.put_up)
         self._question.show(wording.question(ask, ink))
         self._options.show(wording.option_labels(ask, ink))
         self._reply.load_text(self.hive.drafts.get(ask.ask_id, ""))

@@ -38,7 +38,6 @@ def question(ask: Ask, ink: Ink) -> list[Text]:
         else markdown(ask.question, ink)
     )
     if ask.detail:
-        # A line with no bar before it is the line above, wrapped.
         lines += [Text.assemble(("▎ ", ink.accent), line) for line in exact(ask.detail, ink)]
     return lines
 

@@ -24,6 +24,7 @@ PICKER = Group(
     order=91,
     modal=True,
 )
+_DETAIL_AT = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,8 @@ class PickList(Rows[Pick], can_focus=False):
     def draw(self, item: Pick, width: int) -> list[Text]:
         ink = self.hive.ink
         left = Text.assemble(
-            (clip(item.label, width), ink.text), (f"  {clip(item.detail, width)}", ink.muted)
+            (clip(item.label, width).ljust(_DETAIL_AT), ink.text),
+            (f"  {clip(item.detail, width)}", ink.muted),
         )
         left.rstrip()
         return [spread(left, Text(clip(item.hint, 20), ink.accent), width)]

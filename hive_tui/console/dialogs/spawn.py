@@ -112,7 +112,7 @@ class SpawnDialog(Form[str]):
 
     def on_resize(self) -> None:
         rows = sum(field.display for field in self.query(Field))
-        self.set_class(self.app.size.height >= rows * 2 + 8, "-tall")
+        self.set_class(self.app.size.height >= rows * 2 + 16, "-tall")
 
     def _input(self, id_: str, placeholder: str) -> Input:
         return Input(self._left(id_), placeholder, compact=True, id=id_)

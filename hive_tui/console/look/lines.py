@@ -1,8 +1,10 @@
 """Laying text out in terminal cells. Outside text goes in as `Text`, never as markup."""
 
+import re
 import time
+from itertools import accumulate
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
@@ -12,6 +14,7 @@ from textual.strip import Strip
 from hive_tui.core.text import one_line
 
 _CONSOLE = Console()
+_LEAD = re.compile(r"(?P<bar>[▎│] )| *(?:[-*+>]|[0-9]+[.)]) ")
 
 
 def clip(text: str, width: int, *, pad: bool = False) -> str:
@@ -36,13 +39,35 @@ def strip(line: Text, width: int, base: Style) -> Strip:
     """Exactly `width` cells, ending in an ellipsis if the line is longer."""
     if line.cell_len > width:
         line = line.copy()
-        line.truncate(max(width, 1), overflow="ellipsis")
+        line.truncate(max(width, 1), overflow="crop" if is_rule(line) else "ellipsis")
     segments = Segment.apply_style(Text.assemble(line).render(_CONSOLE), base)
     return Strip(segments).adjust_cell_length(width, base)
 
 
 def wrap(line: Text, width: int) -> list[Text]:
     return [line] if line.cell_len <= width else list(line.wrap(_CONSOLE, max(width, 2), overflow="fold"))
+
+
+def hang(line: Text, width: int) -> list[Text]:
+    """Wraps under the line's bullet or bar. Behind a bar every space counts, so there it breaks anywhere."""
+    if line.cell_len <= width or is_rule(line):
+        return [line]
+    lead = _LEAD.match(line.plain)
+    if not lead or lead.end() > width // 2:
+        return wrap(line, width)
+    head, body, room = line[: lead.end()], line[lead.end() :], width - lead.end()
+    if lead["bar"]:
+        parts = list(body.divide(list(accumulate(map(len, chop_cells(body.plain, room))))[:-1]))
+        under = head.copy()
+        under.plain = "┆ "
+    else:
+        parts, under = wrap(body, room), Text(" " * lead.end())
+    return [Text.assemble(under if at else head, part) for at, part in enumerate(parts)]
+
+
+def is_rule(line: Text) -> bool:
+    """A line drawn across an agent's pane loses nothing by being cut."""
+    return not line.plain.strip("─━═ ")
 
 
 def centred(text: Text, width: int, height: int) -> list[Text]:

@@ -7,7 +7,7 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from hive_tui.console.look.lines import strip, wrap
+from hive_tui.console.look.lines import hang, strip
 from hive_tui.console.widgets.rows import LIST
 
 
@@ -33,7 +33,7 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
     def height_at(self, width: int) -> int:
         """`width` leaves out the scrollbar."""
         if width > 0 and width != self._wrapped_at:
-            self._wrapped = [part for line in self._lines for part in wrap(line, width)]
+            self._wrapped = [part for line in self._lines for part in hang(line, width)]
             self._wrapped_at = width
             self.virtual_size = Size(0, len(self._wrapped))
         return len(self._wrapped)

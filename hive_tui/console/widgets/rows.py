@@ -165,7 +165,10 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
     def _strips(self, index: int) -> list[Strip]:
         ink, edge, base = self.hive.ink, Text(" "), self._base
         if index == self.cursor and (self.has_focus or self.CURSOR_WHEN_BLURRED):
-            edge, base = Text("▌", ink.accent if self.has_focus else ink.muted), base + ink.selected
+            edge, base = (
+                Text("▌", ink.accent if self.has_focus or not self.can_focus else ink.muted),
+                base + ink.selected,
+            )
         lines = self.draw(self.items[index], self._width - 2)
         return [strip(Text.assemble(edge, line), self._width, base) for line in lines]
 

@@ -16,8 +16,6 @@ def welcome(app: BaseApp, height: int) -> Text:
             "`hive demo` shows a swarm at work."
         )
     else:
-        way_on = (
-            "A ling is a coding agent in its own pane.\n\n{app.spawn} starts one. {app.help} shows the keys."
-        )
+        way_on = "A ling is an agent in its own pane.\n\n{app.spawn} starts one. {app.help} shows the keys."
     comb = _COMB if height >= 11 else ""
     return Text.assemble((comb, app.ink.accent), ("The hive is quiet\n", app.ink.bold), app.hint(way_on))

@@ -1,9 +1,12 @@
 """The list of lings."""
 
 from collections.abc import Hashable
+from itertools import groupby
+from math import ceil
 
 from rich.text import Text
 
+from hive_tui.console.look.ink import Ink
 from hive_tui.console.look.lines import age, clip, money, spread
 from hive_tui.console.records import Ling
 from hive_tui.console.tabs.swarm.sieve import Sieve
@@ -50,7 +53,7 @@ class LingList(Rows[Twig]):
         if ling.queued:
             name.append(f" +{ling.queued}", ink.yellow)
         figures = Text.assemble(
-            (sparkline(swarm.activity(ling.agent_id)) + " " if width >= 46 else "", ink.cyan),
+            sparkline(swarm.activity(ling.agent_id), ink).append(" ") if width >= 46 else "",
             (ling.state.ljust(8 if width >= 40 else 0), colour),
             (f" {age(ling.created):>3}", ink.muted),
             (f" {money(ling.cost_usd):>6}" if self._costs else "", ink.muted),
@@ -68,8 +71,9 @@ class LingList(Rows[Twig]):
         return self.hive.hint("No lings yet.\n{app.spawn} starts one.")
 
 
-def sparkline(counts: list[int]) -> str:
-    if not any(counts):
-        return " " * len(counts)
-    top = max(*counts, 4)
-    return "".join(_BARS[-(-count * (len(_BARS) - 1) // top)] for count in counts)
+def sparkline(counts: list[int], ink: Ink) -> Text:
+    line, top = Text(), max(*counts, 4)
+    for stirred, run in groupby(counts, bool) if any(counts) else ():
+        bars = "".join(_BARS[ceil(count * (len(_BARS) - 1) / top)] for count in run)
+        line.append(bars, ink.cyan if stirred else ink.border)
+    return line
