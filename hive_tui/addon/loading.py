@@ -66,7 +66,7 @@ class Addons(Service):
         taken = {*self._dispatcher.tools, *aliases.FLAT, *aliases.NESTED, aliases.WORKFLOW}
         if clashes := taken & {tool.name for tool in addon.tools}:
             raise HiveError(f"there is a tool `{min(clashes)}` already")
-        tools = [_served(name, tool) for tool in addon.tools]
+        tools = [served(name, tool) for tool in addon.tools]
         agents = {agent: CustomAgent.model_validate(table) for agent, table in addon.agents.items()}
         if addon.folder:
             await self._seeds.contribute(SeedFolder(f"add-on:{name}", addon.folder / "seeds"))
@@ -88,7 +88,16 @@ class Addons(Service):
                     raise HiveError(f"{file}: {problem}") from None
 
 
-def _served(addon: str, tool: Tool) -> declare.Tool:
+def bundled() -> dict[str, Addon]:
+    """The add-ons that come with hive."""
+    entries = importlib.metadata.entry_points(group=GROUP)
+    ours = sorted(
+        (entry for entry in entries if entry.module.startswith("hive_tui.")), key=lambda entry: entry.name
+    )
+    return {entry.name: entry.load() for entry in ours}
+
+
+def served(addon: str, tool: Tool) -> declare.Tool:
     served = declare.Tool(tool.name, tool.summary)
     for declared in tool._commands:
         roles = declare.HUMAN if declared.human_only else declare.ANYONE

@@ -1,6 +1,5 @@
 """`hive status` and `hive down`."""
 
-import fcntl
 from typing import Annotated
 
 import typer
@@ -41,13 +40,4 @@ def down(
     kill: Annotated[bool, typer.Option("--kill", help="End every project's lings first.")] = False,
 ) -> None:
     """Stop the hub. It refuses while lings live, unless --kill."""
-    from hive_tui.link.wire import hub_answers
-
-    home = Home.find()
-    # After a crash there may be lings and no hub.
-    if not hub_answers(home) and not home.tmux_socket.exists():
-        return say("The hub is not running.")
-    client(despite_config=True).stop_hub(kill)
-    with (home.data / "hub.lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_SH)  # ours once the hub has left
-    return say("The hub is down.")
+    say("The hub is down." if Home.find().shut_down(kill) else "The hub is not running.")

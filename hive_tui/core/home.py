@@ -1,5 +1,7 @@
 """Finding this user's hive, and a client for it."""
 
+import contextlib
+import fcntl
 import os
 import sys
 from pathlib import Path
@@ -60,3 +62,16 @@ class Home(Place):
         from hive_tui.link.client import Client
 
         return Client(self.line(directory=directory))
+
+    def shut_down(self, kill: bool) -> bool:
+        """Returns once the hub has left, or false if there was nothing to stop."""
+        from hive_tui.link.wire import hub_answers
+
+        # After a crash there may be lings and no hub.
+        if not hub_answers(self) and not self.tmux_socket.exists():
+            return False
+        with contextlib.closing(self.client()) as client:
+            client.stop_hub(kill)
+        with (self.data / "hub.lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH)
+        return True
