@@ -79,6 +79,11 @@ class Inbox(Service):
         """The reply to this call is itself the answer."""
         self._mark_offered(key, f"{_OPEN} AND ask_id = ?", project, recipient, ask_id)
 
+    def answer_in_doubt(self, recipient: str) -> bool:
+        """An answer has gone to a call whose caller may be dead. In a few seconds it is read, or unread again."""
+        sql = "SELECT 1 FROM messages WHERE recipient = ? AND state != 'read' AND state = 'offered' AND ask_id != ''"
+        return bool(self.store.value(sql, recipient))
+
     def awaits_receipt(self, key: str) -> bool:
         return key in self._awaited
 

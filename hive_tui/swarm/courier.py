@@ -143,7 +143,7 @@ class Courier(Service):
         if not hooked:
             return self._first_ungated(ling, self._tasks.having(ling.id, "queued")) if ling.queued else None
         under_way = self._tasks.having(ling.id, "dispatched")
-        if any(task.delivery == "sent" for task in under_way):
+        if any(task.delivery == "sent" for task in under_way) or self._inbox.answer_in_doubt(ling.id):
             return None
         queued = self._tasks.having(ling.id, "queued")
         messages = [task for task in queued if task.kind == "messages"] or self._bundle(ling)

@@ -72,6 +72,8 @@ class Launching(Service):
             if not ling.is_live:
                 await self._stations.tmux(ling.host).close(ling.id)
                 cleared = dict.fromkeys(("token", "dialog", "hold", "attention", "exit_code"))
+                if ling.life == "lost" and ling.turn == "working":
+                    cleared["attention"] = "its turn was cut short; tell it to carry on"
                 self._lings.change(
                     ling.id, life="launching", turn="starting", killed=False, launched=time.time(), **cleared
                 )

@@ -1,3 +1,4 @@
+import concurrent.futures
 import os
 
 import pytest
@@ -47,8 +48,10 @@ def test_the_diff_shows_every_kind_of_change_and_touches_nothing(hive):
 def test_a_ling_in_a_shared_directory_has_a_diff_but_nothing_to_merge(hive):
     assert hive.spawn("bo")["branch"] == "main"
     commit(hive, "one.py")
-    write(hive.repo, "two.py")
+    write(hive.repo, "two.py", "not in git yet\n")
+    objects = hive.git("count-objects")
     diff = hive.call("agent", "diff", agent_id="bo")
+    assert hive.git("count-objects") == objects
     assert [file["path"] for file in diff["files"]] == ["one.py", "two.py"]
     with pytest.raises(HiveError, match="no worktree"):
         hive.call("agent", "merge", agent_id="bo")
@@ -112,6 +115,15 @@ def test_a_conflict_touches_nothing_and_can_be_handed_back(hive, strategy):
     )
     ada.do("merge", strategy=strategy)
     assert (hive.repo / "README.md").read_text() == "hers\n"
+
+
+def test_merges_at_the_same_moment_all_arrive(hive):
+    names = ["ada", "bo", "cy"]
+    for name in names:
+        Worker(hive, name).write(name)
+    with concurrent.futures.ThreadPoolExecutor(len(names)) as pool:
+        list(pool.map(lambda name: hive.connect().call("agent", "merge", {"agent_id": name}), names))
+    assert (hive.git("ls-files").split(), hive.git("status", "--porcelain")) == (["README.md", *names], "")
 
 
 def test_the_true_branch_shows_and_is_what_gets_merged(hive):

@@ -136,3 +136,16 @@ def test_claude_codes_usage_is_followed_behind_the_users_own_status_line(hive, c
     assert shown_cost() == 0
     turn("after a clear", 4200)
     until(lambda: figures(hive, "ada")[1] == pytest.approx(earlier + shown_cost()))
+
+
+@pytest.mark.full
+def test_a_subagents_tokens_count_and_cost_needs_no_status_line_of_the_users(hive, claude, model):
+    model.on("delegate it", Call("Agent", {"description": "Look", "prompt": "look around"}), Say("Sent."))
+    task = hive.spawn("ada", agent="claude", permission_mode="acceptEdits", task="delegate it")["task_id"]
+    collect(hive, task)
+    model.heard("look around")
+    until(
+        lambda: figures(hive, "ada")[0] == 1050 * len(model.requests),
+        explain=lambda: (figures(hive, "ada"), len(model.requests)),
+    )
+    until(lambda: figures(hive, "ada")[1])

@@ -1,5 +1,6 @@
 """All that a ling has changed, committed or not."""
 
+import os
 from dataclasses import dataclass
 
 from hive_tui.link.errors import HiveError
@@ -8,7 +9,7 @@ from hive_tui.swarm.ling import Ling
 from hive_tui.swarm.worktrees.branches import Branches
 from hive_tui.swarm.worktrees.records import Worktrees
 from hive_tui.swarm.worktrees.work import Work
-from hive_tui.workspace import changes, combining, leftovers
+from hive_tui.workspace import changes, combining, leftovers, snapshots
 from hive_tui.workspace.changes import Commit, FileChange
 from hive_tui.workspace.checkout import Checkout, some
 from hive_tui.workspace.combining import Conflict, Target
@@ -46,10 +47,9 @@ class Reviews(Service):
         origin = self.store.run("SELECT start FROM origins WHERE id = ?", ling.id).fetchone()
         if not origin:
             raise HiveError(f"{ling.name} does not work in a git repository, so there is no diff to show.")
-        repository = await (
-            self._worktrees.repository(ling.project) if worktree else self._worktrees.checkout(ling)
-        )
-        branch, snapshot = await self._branches.refresh(ling), await self._work.snapshot(ling)
+        repository = await (self._worktrees.repository(ling.project) if worktree else self._shared(ling))
+        snapshot = await (self._work.snapshot(ling) if worktree else snapshots.take(repository))
+        branch = await self._branches.refresh(ling)
         target, conflicts, warnings = None, [], await self.left_out(ling, snapshot)
         try:
             if worktree:
@@ -83,6 +83,13 @@ class Reviews(Service):
             commits=commits,
             files=files,
         )
+
+    async def _shared(self, ling: Ling) -> Checkout:
+        """With a store of its own for new objects, or a look would copy the user's untracked files into .git."""
+        checkout = await self._worktrees.checkout(ling)
+        aside = checkout.host.place.ling_folder(ling.id) / "objects"
+        await checkout.host.write(aside / "info/alternates", os.fsencode(await checkout.own_file("objects")))
+        return checkout.setting(GIT_OBJECT_DIRECTORY=str(aside))
 
     async def left_out(self, ling: Ling, snapshot: Snapshot) -> list[str]:
         """Work of the ling's that neither a diff nor a merge takes in."""
