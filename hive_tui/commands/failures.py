@@ -13,8 +13,13 @@ def explain(error: Exception, home: Home) -> str:
     if isinstance(error, UnicodeEncodeError) or "surrogates not allowed" in str(error):
         return "The text is not valid Unicode; send it as UTF-8."
     log.error("A call failed", exc_info=error)
-    if isinstance(error, sqlite3.Error):
-        return f"The store {home.store_file} failed ({error}), so nothing was changed; check its disk."
+    # The base class itself is what SQLite's corruption errors are raised as.
+    if type(error) is sqlite3.DatabaseError:
+        return (
+            f"The store {home.store_file} is damaged ({error}); `hive restore` brings back its latest backup."
+        )
+    if isinstance(error, sqlite3.OperationalError):
+        return f"The store {home.store_file} failed ({error}), so this was not done; check its disk for room."
     if isinstance(error, OSError):
         return (
             f"The hub could not use {error.filename or 'a file'} ({error.strerror}); check it and try again."

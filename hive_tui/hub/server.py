@@ -14,9 +14,9 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from hive_tui import tools
 from hive_tui.commands.dispatch import Dispatcher
 from hive_tui.commands.failures import explain
-from hive_tui.config.sections.hub import HubSettings
 from hive_tui.core.caller import LOCAL
 from hive_tui.core.home import Home
+from hive_tui.hub import upkeep
 from hive_tui.hub.listener import Listener
 from hive_tui.hub.routes import Routes
 from hive_tui.link.errors import HiveError
@@ -28,8 +28,6 @@ from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.stations import Stations
 
 LOCK_SECONDS = 30
-UPKEEP_SECONDS = 5
-PRUNE_SECONDS = 3600
 
 
 class AlreadyRunning(HiveError):
@@ -51,24 +49,28 @@ class Hub:
             stack.enter_context(self._logging())
             try:
                 hive = Hive(self.home)
+                stack.push_async_callback(self._close, hive)
+                hive.get(Dispatcher).add(tools.built_in())
+                routes = Routes(hive, self.in_process, functools.partial(self._wind_down, hive), self.leave)
+                await hive.start()
             except (sqlite3.Error, OSError) as error:
                 raise HiveError(explain(error, self.home)) from error
-            stack.push_async_callback(self._close, hive)
-            hive.get(Dispatcher).add(tools.built_in())
-            routes = Routes(hive, self.in_process, functools.partial(self._wind_down, hive), self.leave)
-            await hive.start()
             await stack.enter_async_context(routes.running())
             listener = await stack.enter_async_context(Listener(routes, self.home.socket))
-            hive.background(self._upkeep(hive, listener))
+            hive.background(upkeep.care_for_store(hive))
+            needed = hive.background(upkeep.while_needed(hive, listener, stays=self.in_process))
+            needed.add_done_callback(lambda _: self.leave())
             log.info("Hub %s listens", os.getpid())
             listening()
             await self._leaving.wait()
 
     async def _close(self, hive: Hive) -> None:
+        tmux = hive.get(Stations).tmux(LOCAL)
         try:
-            if not hive.get(Lings).live() and self.home.tmux_socket.exists():
-                with contextlib.suppress(HiveError):
-                    await hive.get(Stations).tmux(LOCAL).shut_down()
+            # By its panes and not by the store, which after a restore does not know them all.
+            with contextlib.suppress(HiveError):
+                if self.home.tmux_socket.exists() and not await tmux.survey():
+                    await tmux.shut_down()
                     self.home.tmux_socket.unlink(missing_ok=True)
         finally:
             await hive.stop()
@@ -80,31 +82,9 @@ class Hub:
                 names = ", ".join(ling.name for ling in live[:5]) + ", ..." * (len(live) > 5)
                 raise HiveError(f"Lings are still running ({names}); end them with `hive down --kill`.")
             await asyncio.gather(*map(hive.get(Endings).kill, live))
+            if self.home.tmux_socket.exists() and kill:
+                await hive.get(Stations).tmux(LOCAL).shut_down()
             write_whole(self.home.down_file, secrets.token_hex(8).encode())
-
-    async def _upkeep(self, hive: Hive, listener: Listener) -> None:
-        needed = time.monotonic()
-        pruned = needed - PRUNE_SECONDS
-        while True:
-            patience = hive.config.get(HubSettings).idle_minutes * 60
-            await asyncio.sleep(min(UPKEEP_SECONDS, patience))
-            now = time.monotonic()
-            if not self.home.data.is_dir():
-                return self.leave()
-            if self.in_process or listener.was_used() or hive.get(Lings).live():
-                needed = now
-            elif now - needed >= patience:
-                return self.leave()
-            try:
-                if not self.home.socket.exists():  # something has cleaned /tmp
-                    self.home.prepare()
-                    await hive.get(Stations).start()
-                    await listener.bind()
-                if now - pruned > PRUNE_SECONDS:
-                    pruned = now
-                    hive.replies.prune()
-            except (sqlite3.Error, OSError, HiveError):
-                log.exception("Upkeep failed")
 
     @contextlib.asynccontextmanager
     async def _lock(self) -> AsyncIterator[None]:

@@ -6,7 +6,6 @@ import contextlib
 import os
 import socket
 import time
-import uuid
 from collections.abc import Callable
 from http.client import HTTPResponse
 from typing import TypeVar
@@ -33,7 +32,8 @@ class Errand:
     """One request, under one idempotency key however often it is sent. Another thread may abandon it."""
 
     def __init__(self, key: str | None = None) -> None:
-        self.key = key or uuid.uuid4().hex
+        # The time comes first so that the hub's index of keys grows at its end.
+        self.key = key or f"{time.time_ns():x}{os.urandom(8).hex()}"
         self.abandoned = False
         self.socket: socket.socket | None = None
 

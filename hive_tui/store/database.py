@@ -22,16 +22,18 @@ class Store:
     """Table and column names come from our code; users' text only ever goes in as a parameter."""
 
     def __init__(self, path: Path) -> None:
+        is_new = not path.exists()
         path.touch(mode=0o600)
         self._db = sqlite3.connect(path, isolation_level=None, detect_types=sqlite3.PARSE_DECLTYPES)
         self._after_commit: list[Callable[[], object]] = []
         try:
-            migrate(self._db, path)
+            migrate(self._db, path, is_new)
         except BaseException:
             self._db.close()
             raise
         self._db.row_factory = sqlite3.Row
         self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute("PRAGMA journal_size_limit = 67108864")
         self._db.execute("PRAGMA foreign_keys = ON")
 
     def close(self) -> None:

@@ -9,9 +9,6 @@ import pydantic_core
 
 from hive_tui.store.database import Store
 
-# Twice the longest that a call may wait.
-KEEP_SECONDS = 2 * 86400
-
 
 class Replies:
     def __init__(self, store: Store) -> None:
@@ -27,9 +24,6 @@ class Replies:
 
     def get(self, key: str) -> Any:
         return json.loads(self._stored(key) or "null")
-
-    def prune(self) -> None:
-        self._store.run("DELETE FROM replies WHERE at < ?", time.time() - KEEP_SECONDS)
 
     def _stored(self, key: str) -> str | None:
         stored: str | None = self._store.value("SELECT value FROM replies WHERE key = ?", key)

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from hive_tui.commands.declare import HUMAN, Call
+from hive_tui.config.sections.spawn import SpawnSettings
 from hive_tui.core.params import Params, Prose
 from hive_tui.library.definitions import Definition
 from hive_tui.library.roles import Roles
@@ -48,8 +49,8 @@ class PromptParams(Order):
 async def prompt(call: Call, params: PromptParams) -> dict[str, Any]:
     """The exact text that a spawn with these parameters would add to its agent's prompt. Starts nothing."""
     adapters, environment = call.get(Adapters), await call.get(Environments).of(call.caller)
-    named = params.agent or params.argv
-    if not named and not await adapters.default(call.caller.project, call.get(Hosts).local, environment):
+    named = params.agent or params.argv or call.hive.config.get(SpawnSettings, call.caller.project).agent
+    if not named and not await adapters.first_installed(call.get(Hosts).local, environment):
         # Prompts can be read before any agent is installed.
         params = params.model_copy(update={"agent": adapters.all()[0].name})
     draft = await call.get(Spawner).draft(call.caller, params, preview=True)

@@ -1,6 +1,5 @@
 """hive's home and the SQLite store in it."""
 
-import contextlib
 import os
 import shutil
 import sqlite3
@@ -8,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hive_tui.onboarding.doctor import Finding, Setting
+from hive_tui.store.backups import reading
 from hive_tui.store.schema import MIGRATIONS
 
 ORDER = 40
@@ -35,14 +35,14 @@ def _store(path: Path) -> Finding:
     if not path.exists():
         return Finding("store", "ok", f"none yet; the first run makes {path}")
     try:
-        with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
+        with reading(path) as db:
             (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
             migrated = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'migrations'").fetchone()
             applied = {name for (name,) in db.execute("SELECT name FROM migrations")} if migrated else set()
     except sqlite3.Error as error:
         verdict = str(error)
     if verdict != "ok":
-        fix = "Run `hive down` and restore it from a backup, or move it aside and salvage it with sqlite3's `.recover`."
+        fix = "Run `hive restore`, which brings back the latest backup and keeps this file."
         return Finding("store", "error", f"{path} is damaged: {verdict}.", fix)
     if applied - {file.stem for file in MIGRATIONS.glob("*.sql")}:
         return Finding("store", "error", f"{path} was written by a newer hive.", "Upgrade hive.")

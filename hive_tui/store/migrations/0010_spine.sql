@@ -16,10 +16,10 @@ CREATE INDEX events_by_kind ON events (project, kind);
 CREATE INDEX events_by_agent ON events (agent_id, kind);
 
 CREATE TABLE replies (
-    key TEXT PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
     at REAL NOT NULL,
     value TEXT NOT NULL
-) WITHOUT ROWID;
+);
 
 CREATE TABLE lings (
     id TEXT PRIMARY KEY,

@@ -1,0 +1,53 @@
+"""What a hub does now and then: back up, trim, and see whether it is still needed."""
+
+import asyncio
+import sqlite3
+import time
+
+from hive_tui.config.sections.hub import HubSettings
+from hive_tui.hub.listener import Listener
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, log
+from hive_tui.store.backups import Backups
+from hive_tui.store.trimming import trim
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.stations import Stations
+
+LOOK_SECONDS = 5.0
+# Not at once, since a hub that has just started has callers waiting.
+FIRST_CARE_SECONDS = 30.0
+CARE_SECONDS = 600.0
+
+
+async def care_for_store(hive: Hive) -> None:
+    backups, seen = Backups(hive.home.store_file), None
+    await asyncio.sleep(FIRST_CARE_SECONDS)
+    while True:
+        try:
+            if (newest := hive.events.newest()) != seen:
+                await trim(hive.store, hive.home.store_file)
+                if backups.is_due():
+                    await asyncio.to_thread(backups.make)
+                    seen = newest
+        except (sqlite3.Error, OSError) as error:
+            log.error("The store was not backed up: %s", error)
+        await asyncio.sleep(CARE_SECONDS)
+
+
+async def while_needed(hive: Hive, listener: Listener, stays: bool) -> None:
+    """Returns after long enough with no ling and no client, unless it `stays`, or when its home is gone."""
+    needed = time.monotonic()
+    while hive.home.data.is_dir():
+        patience = hive.config.get(HubSettings).idle_minutes * 60
+        try:
+            if stays or listener.was_used() or hive.get(Lings).live():
+                needed = time.monotonic()
+            elif time.monotonic() - needed >= patience:
+                return
+            if not hive.home.socket.exists():  # something has cleaned /tmp
+                hive.home.prepare()
+                await hive.get(Stations).start()
+                await listener.bind()
+        except (sqlite3.Error, OSError, HiveError) as error:
+            log.error("Upkeep failed: %s", error)
+        await asyncio.sleep(min(LOOK_SECONDS, patience))
