@@ -88,6 +88,8 @@ class BaseApp(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         pressed = isinstance(event, events.Key | events.Paste | events.MouseDown)
+        if pressed and not self.screen_stack:
+            return  # typed while the app was closing
         if pressed and not event.is_forwarded:
             self.last_key = time.monotonic()
             leaving = isinstance(event, events.Key) and event.key in ("escape", "ctrl+q")
