@@ -17,10 +17,16 @@ async def test_no_run_of_keys_resizes_and_events_breaks_the_console(hive, consol
         for step in range(120):
             ui.hammer(*chance.choices(KEYS, k=chance.choice([1, 1, 4])))
             if step % 15 == 0:
-                hive.call("hivemind", "ask", question=f"Step {step}?", options=["a"] * (step % 4), timeout_ms=0)
+                hive.call(
+                    "hivemind", "ask", question=f"Step {step}?", options=["a"] * (step % 4), timeout_ms=0
+                )
                 hive.call("hivemind", "shout", event_type="progress", message=str(step))
             if step % 40 == 20:
-                hive.call("hivemind", "dismiss", ask_id=hive.call("hivemind", "ask", question="?", timeout_ms=0)["ask_id"])
+                hive.call(
+                    "hivemind",
+                    "dismiss",
+                    ask_id=hive.call("hivemind", "ask", question="?", timeout_ms=0)["ask_id"],
+                )
                 await ui.resize(chance.randint(4, 200), chance.randint(2, 60))
             await ui.pilot.pause()
         await ui.resize(80, 24)
