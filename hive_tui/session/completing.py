@@ -1,5 +1,6 @@
 """Finishing a piece of work in one call: the commit, the cards, the closing shout and the wrap."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service
 from hive_tui.session import own_files
 from hive_tui.session.wraps import History, Wraps
+from hive_tui.swarm.claimed_paths import PathIndex
+from hive_tui.swarm.claims import Claims
 from hive_tui.swarm.environments import Environments
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.tasks import Tasks
@@ -49,7 +52,7 @@ class Completing(Service):
         self._lings, self._tasks = hive.get(Lings), hive.get(Tasks)
         self._cards, self._moves = hive.get(Cards), hive.get(Moves)
         self._shouts, self._wraps = hive.get(Shouts), hive.get(Wraps)
-        self._worktrees = hive.get(Worktrees)
+        self._worktrees, self._claims = hive.get(Worktrees), hive.get(Claims)
 
     def cards(self, caller: Caller, references: Sequence[str] | None) -> list[Card]:
         """Those named, or else the ones that the caller has in progress."""
@@ -97,19 +100,23 @@ class Completing(Service):
         if outside := [str(path) for path in own if not path.resolve().is_relative_to(top)]:
             raise HiveError(f"{some(outside)} is outside {top}; name only files in it.")
         own += [checkout.path / name for card in cards for name in card.files]
-        own += self._claimed(caller)
-        before = await checkout.commit("HEAD")
-        await own_files.commit_only(checkout, message, own)
+        before, changed = await checkout.commit("HEAD"), await own_files.changes(checkout)
+        await own_files.commit_only(checkout, message, self._owned(caller, own, checkout.path, changed))
         head, left = await checkout.commit("HEAD"), await own_files.changes(checkout)
         note = f"Left uncommitted, as not known to be yours: {some(left)}. Name any that are in `files`."
         return Committed(None if head == before else head, note if left else "")
 
-    def _claimed(self, caller: Caller) -> list[Path]:
-        return [
-            caller.directory / name
-            for task in self._tasks.having(caller.id, "dispatched")
-            for name in task.files
-        ]
+    def _owned(self, caller: Caller, named: list[Path], top: Path, changed: dict[str, str]) -> dict[str, str]:
+        """What the caller or its tasks named, unless another ling holds it now."""
+        ling = self._lings.by_id(caller.id)
+        claimed = self._claims.files_of(ling) if ling else []
+        index = PathIndex((path, True) for path in [*map(os.path.normpath, named), *claimed])
+        return {
+            name: letters
+            for name, letters in changed.items()
+            if any(index.touching(str(top / name)))
+            and not (ling and self._claims.conflicts(ling, [str(top / name)]))
+        }
 
     def _is_repeat(self, caller: Caller, said: str) -> bool:
         """A second closing shout would close the caller's next task."""

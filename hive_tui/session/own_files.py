@@ -1,8 +1,6 @@
 """Committing one's own files in a directory where others work too."""
 
-import os
-from collections.abc import Collection
-from pathlib import Path
+from collections.abc import Collection, Mapping
 
 from hive_tui.core.text import one_line
 from hive_tui.link.errors import HiveError
@@ -18,14 +16,8 @@ async def changes(checkout: Checkout) -> dict[str, str]:
     return {row[3:]: row[:2] for row in rows if not row.endswith("/")}
 
 
-async def commit_only(checkout: Checkout, message: str, own: Collection[Path]) -> None:
-    """`own` holds whole paths of files and folders. What others have staged stays staged, and out of it."""
-    roots = {Path(os.path.normpath(path)) for path in own}
-    mine = {
-        name: letters
-        for name, letters in (await changes(checkout)).items()
-        if not roots.isdisjoint([checkout.path / name, *(checkout.path / name).parents])
-    }
+async def commit_only(checkout: Checkout, message: str, mine: Mapping[str, str]) -> None:
+    """`mine` is a part of `changes`. What others have staged stays staged, and out of the commit."""
     if not mine:
         return
     await snapshots.check_settled(checkout)

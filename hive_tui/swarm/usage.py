@@ -43,6 +43,10 @@ class Usage(Service):
         sql = "SELECT sum(tokens), round(sum(cost_usd), 6) FROM lings WHERE project = ?"
         return Total(*self.store.run(sql, project).fetchone())
 
+    def context(self, ling_id: str) -> Context | None:
+        sql = "SELECT used, size FROM contexts WHERE agent_id = ? AND used IS NOT NULL"
+        return self.store.one(Context, sql, ling_id)
+
     def record(self, ling_id: str, readings: Iterable[Reading]) -> None:
         with self.store.transaction():
             ling, fill = self._lings.get(ling_id), self._lings.get(ling_id).context_fill
@@ -55,6 +59,8 @@ class Usage(Service):
                     case Context(used, size):
                         known = used is not None and _is_figure(used) and _is_figure(size) and size > 0
                         fill = round(min((used or 0) / size, 1), 4) if known else None
+                        figures = (used, size) if known else (None, None)
+                        self.store.run("REPLACE INTO contexts VALUES (?, ?, ?)", ling.id, *figures)
                     case Log(path):
                         self.store.run("INSERT OR IGNORE INTO usage_logs VALUES (?, ?, 0)", ling.id, path)
                         self._follow(ling.id, path)

@@ -7,6 +7,7 @@ from pydantic import Field
 from hive_tui.commands.declare import Call, Tool
 from hive_tui.core.params import Params, Prose, Said, Strings
 from hive_tui.core.text import plain
+from hive_tui.link.errors import HiveError
 from hive_tui.memory.recalls import Recalls
 from hive_tui.session.catchup import Catchup
 from hive_tui.session.completing import Completing
@@ -14,6 +15,7 @@ from hive_tui.session.opening import Opening
 from hive_tui.session.wraps import Wraps
 from hive_tui.swarm.launching import Launching
 from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.usage import Usage
 
 MEANING_SECONDS = 5.0
 
@@ -92,3 +94,23 @@ def whoami(call: Call, params: Params) -> dict[str, Any]:
         for name in ("agent", "model", "host", "branch", "parent_id", "task", "tools")
     }
     return {**identity, **facts, "definition": recipe.role, "presets": recipe.presets}
+
+
+class ContextParams(Params):
+    agent_id: str | None = Field(None, description="A ling. Default: yourself.")
+
+
+@tool.command(reads=True)
+def context(call: Call, params: ContextParams) -> dict[str, Any]:
+    """Tokens used of the context window, as the agent last reported them. Null when it has not."""
+    if not (params.agent_id or call.caller.is_ling):
+        raise HiveError("hive knows only lings' context windows; name one with `agent_id`.")
+    ling = call.get(Lings).find(call.caller, params.agent_id or call.caller.id)
+    window = call.get(Usage).context(ling.id)
+    return {
+        "agent_id": ling.id,
+        "tokens_used": window.used if window else None,
+        "window": window.size if window else None,
+        "context_fill": ling.context_fill,
+        "entries_given": len(call.get(Recalls).given(ling.id)),
+    }

@@ -42,6 +42,17 @@ def test_in_a_shared_directory_only_the_lings_own_files_are_committed(hive):
     assert f"{done['commit'][:7]} Add coupons" in wrap
 
 
+def test_a_file_that_another_ling_holds_is_left_to_it(hive):
+    hive.spawn("ada")
+    hive.spawn("bob")
+    hive.call("agent", "dispatch", agent_id="bob", prompt="Mend his", files=["src/his.py"])
+    hive.wait_screen("bob", "Mend his")
+    for name in ("src/hers.py", "src/his.py", "src/notes.txt"):
+        write(hive.repo / name, name)
+    complete(hive, files=["src/*.py"])
+    assert committed(hive) == ["src/hers.py"]
+
+
 def test_in_a_worktree_everything_is_committed_there(hive):
     worktree = Path(hive.spawn("ada", worktree=True)["cwd"])
     write(worktree / "coupons.py", "")

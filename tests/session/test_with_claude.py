@@ -44,6 +44,10 @@ def test_a_decision_stored_by_one_ling_is_in_the_first_request_of_the_next(hive,
         hive.call("agent", "collect", task_id=first["task_id"], timeout_ms=120_000)["status"] == "completed"
     )
     assert decision not in model.requests[0].system
+    until(lambda: hive.call("session", "context", agent_id="ada")["tokens_used"])
+    context = hive.call("session", "context", agent_id="ada")
+    assert 1000 <= context["tokens_used"] <= 1050  # what the scripted model says of each request
+    assert context["window"] >= 200_000
     hive.call("agent", "remove", agent_id="ada", force=True)
 
     order = {"agent": "claude", "task": "Print the invoices", "presets": ["tdd"]}

@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+from hive_tui.link.hook import report
+from tests.rig.puppets import Puppets
 from tests.rig.waiting import until
 
 
@@ -92,3 +94,15 @@ def test_whoami_comes_from_the_token(hive, recorder):
     )
     assert (me["definition"], me["presets"]) == ("fixer", ["debugger", "fixer", "tdd"])
     assert hive.call("session", "whoami")["role"] == "human"
+
+
+def test_context_is_what_the_agent_reported_and_never_a_guess(hive):
+    def context():
+        answer = hive.as_ling("ada").call("session", "context", {})
+        return answer["tokens_used"], answer["window"], answer["context_fill"]
+
+    Puppets(hive).spawn("ada")
+    assert context() == (None, None, None)
+    usage = {"event": "usage", "key": "one", "context_used": 50_001, "context_size": 200_000}
+    report(hive.home, hive.token("ada"), usage, wait=True)
+    assert context() == (50_001, 200_000, 0.25)

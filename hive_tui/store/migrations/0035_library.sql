@@ -17,3 +17,10 @@ CREATE TABLE sessions (
 
 -- Every spawn reads the first few conventions and decisions in this order.
 CREATE INDEX entries_for_catchup ON entries (scope, state, type, pinned, created);
+
+-- What each ling's agent last said of its context window, in tokens.
+CREATE TABLE contexts (
+    agent_id TEXT PRIMARY KEY REFERENCES lings ON DELETE CASCADE,
+    used INTEGER,
+    size INTEGER
+) WITHOUT ROWID;
