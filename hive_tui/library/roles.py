@@ -12,6 +12,7 @@ from hive_tui.swarm.adapters import Adapters
 from hive_tui.swarm.launching import Launching
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.spawning import Draft, Spawner
+from hive_tui.swarm.worktrees.setup import AwaitsApproval
 
 _LATER_WINS = "Ways of working follow. Where two of them disagree, the later one holds."
 
@@ -93,16 +94,18 @@ class Roles(Service):
             return
         if self._approvals.approved(draft.project.id, role.commands):
             return
-        cause = f"The hooks and MCP servers in {role.path} need the human's approval"
+        what = f"Running the hooks and MCP servers in {role.path}"
         if draft.preview:
-            draft.warnings.append(f"{cause}, which a spawn asks for.")
+            draft.warnings.append(f"{what} needs the human's approval, which a spawn asks for.")
             return
         question = (
             f"May this {role.source}'s role run these hooks and MCP servers, as you?\n\n    {role.path}"
         )
         ask = self._approvals.ask(draft.project.id, question, role.commands)
         # A hook may be the role's only guard, so the ling does not start without it.
-        raise HiveError(f"{cause}; once {ask.id} is allowed (see `hive asks`), spawn again.")
+        if self._approvals.denied(draft.project.id, role.commands):
+            raise HiveError(f"{what} was denied; pick another role, or allow {ask.id} and spawn again.")
+        raise AwaitsApproval(ask.id, what)
 
     def _hold_to_parent(self, draft: Draft) -> None:
         """A ling that a ling spawns gets no more of its agent's own tools than its parent has."""

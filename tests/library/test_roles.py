@@ -130,8 +130,8 @@ def test_a_role_gives_a_child_no_more_than_its_parent_has(hive, recorder):
 
 
 def test_a_projects_hooks_run_only_once_that_exact_text_is_approved(hive, recorder):
-    def refused(name):
-        with pytest.raises(HiveError, match="need the human's approval"):
+    def refused(name, why="needs the human's approval"):
+        with pytest.raises(HiveError, match=why):
             hive.spawn(name, agent="recorder", role="linter")
         (ask,) = hive.asks()
         return ask
@@ -142,7 +142,7 @@ def test_a_projects_hooks_run_only_once_that_exact_text_is_approved(hive, record
     ask = refused("a")
     assert refused("a") == ask
     hive.call("hivemind", "respond", ask_id=ask["ask_id"], decision="deny")
-    ask = refused("a")
+    ask = refused("a", "was denied")
     hive.call("hivemind", "respond", ask_id=ask["ask_id"], decision="allow")
 
     write_role(hive.repo, "linter", HOOKED, "New words need no new approval.")
@@ -174,7 +174,7 @@ def test_a_packs_role_yields_to_the_projects_and_its_hooks_need_approval(hive, r
     hive.run("pack", "add", "team", hive.root / "team")
     hive.run("sync", "--apply")
     assert roles(hive)["reviewer"]["source"] == "pack"
-    with pytest.raises(HiveError, match="need the human's approval"):
+    with pytest.raises(HiveError, match="needs the human's approval"):
         hive.spawn("ada", agent="recorder", role="reviewer")
     write_role(hive.repo, "reviewer")
     assert roles(hive)["reviewer"]["source"] == "project"

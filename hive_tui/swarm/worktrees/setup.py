@@ -15,10 +15,9 @@ _LAST_PORT = 65535
 
 
 class AwaitsApproval(HiveError):
-    def __init__(self, ask_id: str) -> None:
+    def __init__(self, ask_id: str, what: str = "The project's set-up command") -> None:
         super().__init__(
-            f"The project's set-up command needs the human's approval; once {ask_id} is answered "
-            "(see `hive asks`), spawn again."
+            f"{what} needs the human's approval; once {ask_id} is answered (see `hive asks`), spawn again."
         )
         self.ask_id = ask_id
 
