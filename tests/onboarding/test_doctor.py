@@ -37,6 +37,7 @@ def test_a_new_user_passes_and_nothing_is_changed_or_started(user):
     assert (picture(user.root), hub_answers(user.home)) == (before, False)
 
 
+@pytest.mark.full
 def test_a_mistyped_key_fails_it_with_the_file_and_the_fix(user):
     (user.repo / ".hive.toml").write_text('[spawn]\nagnet = "claude"')
     (user.repo / "src").mkdir()

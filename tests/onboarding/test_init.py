@@ -30,6 +30,7 @@ def test_headless_it_previews_until_given_apply_and_then_has_nothing_left_to_do(
 
 
 @pytest.mark.parametrize(("answer", "installed"), [("y", True), ("", False)])
+@pytest.mark.full
 def test_at_a_terminal_it_asks(user, answer, installed):
     keyboard, terminal = pty.openpty()
     os.write(keyboard, f"{answer}\n".encode())

@@ -28,6 +28,7 @@ def served(hive):
             server.terminate()
 
 
+@pytest.mark.full
 async def test_the_sdks_client_coordinates_through_it(hive, served):
     from mcp import Client
     from mcp.client.streamable_http import streamable_http_client

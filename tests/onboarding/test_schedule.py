@@ -73,6 +73,7 @@ def test_status_tells_a_failed_run_from_a_good_one_and_remove_leaves_nothing(use
     assert not schedule.remove()
 
 
+@pytest.mark.full
 def test_the_status_command_reports_a_failed_run_and_its_log(user):
     user.script("systemctl", STAND_IN).with_suffix(".says").write_text("Result=exit-code\nExecMainStatus=1\n")
     user.script("launchctl", STAND_IN).with_suffix(".says").write_text("\tlast exit code = 1\n")

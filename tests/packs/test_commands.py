@@ -58,6 +58,7 @@ def test_a_ling_cannot_change_what_every_agent_is_told(user):
     assert (done.returncode, "Only the human" in done.stderr) == (1, True)
 
 
+@pytest.mark.full
 def test_the_hook_gives_a_session_its_folders_context_and_never_hurts(user, mine):
     mine.team({"context/rules.md": "Shop rules."}, workspaces=[user.repo])
     mine.sync()

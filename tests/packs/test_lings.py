@@ -50,6 +50,7 @@ def test_no_agent_starts_on_damaged_context(hive, mine):
         hive.spawn("ada", agent="claude")
 
 
+@pytest.mark.full
 def test_memory_follows_a_packs_seeds_as_they_come_change_move_and_go(hive, mine):
     team = mine.team(seed("a", "Use tabs.") | seed("b", "Ship on Monday.") | seed("c", "Squash."))
     hive.run("sync", "--apply")

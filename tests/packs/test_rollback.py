@@ -157,6 +157,7 @@ def test_a_write_is_private_until_it_is_whole_and_then_replaces_the_old_file(tmp
     assert (tmp_path / "a.md").read_text() == "new"
 
 
+@pytest.mark.full
 def test_a_sync_that_is_told_to_stop_rolls_back_before_it_exits(machine, roots):
     program = (
         "import itertools, os, signal; from hive_tui.cli.main import main; calls = itertools.count();"
