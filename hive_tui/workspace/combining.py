@@ -86,4 +86,9 @@ async def _commit(repository: Checkout, tree: str, parents: list[str], message: 
     # commit-tree does not read this setting by itself.
     signs = await repository.text("config", "--type=bool", "commit.gpgSign", check=False) == "true"
     options = [word for parent in parents for word in ("-p", parent)] + ["-S"] * signs
-    return await repository.text("commit-tree", *options, tree, stdin=message.strip() + b"\n")
+    done = await repository.git("commit-tree", *options, tree, stdin=message.strip() + b"\n", check=False)
+    if done.code:
+        raise HiveError(
+            f"git would not commit the merge ({one_line(done.errors, 400)}); put that right and merge again."
+        )
+    return done.text.strip()

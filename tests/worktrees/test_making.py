@@ -107,6 +107,12 @@ def test_a_spawn_that_fails_says_why_and_leaves_nothing(hive, fault, params, mes
     assert traces(hive) == before
 
 
+def test_a_list_of_files_that_git_would_misread_is_refused(hive):
+    (hive.repo / ".worktreeinclude").write_bytes(b".env\rsecrets/\r")
+    with pytest.raises(HiveError, match="line ends"):
+        Worker(hive)
+
+
 def test_a_worktree_needs_a_repository_with_a_commit(hive):
     fresh = hive.root / "fresh"
     write(fresh, "idea.md")
@@ -119,6 +125,7 @@ def test_a_worktree_needs_a_repository_with_a_commit(hive):
     assert [file["path"] for file in hive.call("agent", "diff", agent_id=sharing)["files"]] == ["idea.md"]
 
 
+@pytest.mark.full
 def test_killing_a_ling_ends_its_set_up_and_resuming_it_finishes_the_job(hive):
     started = hive.root / "started"
     hive.configure(
@@ -134,6 +141,7 @@ def test_killing_a_ling_ends_its_set_up_and_resuming_it_finishes_the_job(hive):
     assert Path(row["worktree"], "done").exists()
 
 
+@pytest.mark.full
 def test_a_lings_child_branches_from_its_parent_and_outlives_it(hive):
     ada = Worker(hive)
     ada.commit("plan.md")

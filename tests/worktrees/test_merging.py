@@ -117,6 +117,7 @@ def test_a_conflict_touches_nothing_and_can_be_handed_back(hive, strategy):
     assert (hive.repo / "README.md").read_text() == "hers\n"
 
 
+@pytest.mark.full
 def test_merges_at_the_same_moment_all_arrive(hive):
     names = ["ada", "bo", "cy"]
     for name in names:
@@ -173,6 +174,7 @@ def test_a_target_that_the_user_has_left_moves_without_their_files(hive):
     assert not (hive.repo / "cart.py").exists()
 
 
+@pytest.mark.full
 def test_a_target_in_the_middle_of_a_rebase_is_left_alone(hive):
     tip = commit(hive, "one.py")
     ada = Worker(hive)
@@ -193,6 +195,7 @@ def test_a_failing_commit_hook_stops_the_merge_and_changes_nothing(hive):
     assert (hive.git("for-each-ref"), ada.git("status", "--porcelain")) == (refs, "?? cart.py")
 
 
+@pytest.mark.full
 def test_with_no_git_identity_the_commits_are_by_hive(hive):
     write(hive.root, "home/.gitconfig", "[user]\nuseConfigOnly = true\n")
     ada = Worker(hive)
@@ -201,6 +204,7 @@ def test_with_no_git_identity_the_commits_are_by_hive(hive):
     assert hive.git("log", "-1", "--format=%an") == "hive"
 
 
+@pytest.mark.full
 def test_work_begun_on_a_detached_head_needs_a_target(hive):
     hive.git("switch", "-q", "--detach")
     ada = Worker(hive)
@@ -214,6 +218,7 @@ def test_work_begun_on_a_detached_head_needs_a_target(hive):
     ada.remove()
 
 
+@pytest.mark.full
 def test_only_what_was_reviewed_is_merged(hive):
     ada = Worker(hive)
     ada.write("cart.py", "one\n")
@@ -234,6 +239,7 @@ def test_conflict_markers_are_never_merged(hive):
         ada.do("merge")
 
 
+@pytest.mark.full
 def test_a_rebase_keeps_authors_and_messages(hive):
     ada = Worker(hive)
     ada.write("cart.py")
@@ -250,3 +256,28 @@ def test_a_rebase_keeps_authors_and_messages(hive):
     facts = ("log", "-1", "--format=%an %ae %ai %B")
     assert hive.git(*facts) == ada.git(*facts)
     assert hive.git("rev-parse", "HEAD") != ada.git("rev-parse", "HEAD")
+
+
+@pytest.mark.full
+def test_a_user_who_signs_commits_gets_no_unsigned_merge(hive):
+    ada = Worker(hive)
+    ada.commit("cart.py")
+    hive.git("config", "commit.gpgSign", "true")
+    hive.git("config", "gpg.program", "false")
+    with pytest.raises(HiveError, match="failed to sign"):
+        ada.do("merge")
+    assert not (hive.repo / "cart.py").exists()
+
+
+@pytest.mark.full
+def test_work_can_be_merged_after_its_repository_has_moved(hive):
+    ada = Worker(hive)
+    ada.write("cart.py")
+    ada.do("kill")
+    hive.repo = hive.repo.rename(hive.root / "moved")
+    hive.client = hive.connect()
+    hive.call("project", "relink", project=ada.row["project"])
+    ada.git("switch", "-qc", "idea")
+    assert ada.do("diff")["branch"] == "idea"
+    ada.do("merge")
+    assert (hive.repo / "cart.py").exists()

@@ -87,6 +87,7 @@ def test_edits_that_git_status_does_not_show_are_found(hive):
     assert "versions of assumed, skipped, staged" in refusal(ada)
 
 
+@pytest.mark.full
 def test_a_stash_and_the_lings_own_branches_outlive_it(hive):
     ada = Worker(hive)
     ada.write("README.md", "half done\n")
@@ -99,6 +100,7 @@ def test_a_stash_and_the_lings_own_branches_outlive_it(hive):
     assert hive.git("rev-parse", "idea") == head
 
 
+@pytest.mark.full
 def test_work_in_a_submodule_holds_up_a_merge_and_a_removal_until_it_is_pushed(hive):
     library = hive.make_repo("library")
     hive.git(*LOCAL_CLONES, "submodule", "add", "-q", str(library), "lib")
@@ -118,6 +120,7 @@ def test_work_in_a_submodule_holds_up_a_merge_and_a_removal_until_it_is_pushed(h
     assert hive.git("rev-parse", "main:lib") == fix
 
 
+@pytest.mark.full
 def test_work_that_was_squashed_by_hand_is_not_lost_but_work_that_was_undone_would_be(hive):
     ada, bo = Worker(hive), Worker(hive, "bo")
     ada.commit("cart.py")
@@ -139,6 +142,7 @@ def test_a_worktree_that_another_ling_runs_in_stays_even_with_force(hive):
     assert ada.path.exists()
 
 
+@pytest.mark.full
 def test_when_the_folder_was_deleted_by_hand_its_commits_can_still_be_merged(hive):
     ada = Worker(hive)
     ada.commit("cart.py")
@@ -160,3 +164,13 @@ def test_a_folder_that_git_cannot_read_is_never_deleted(hive):
     assert "cannot tell what" in refusal(ada)
     ada.do("remove", force=True)
     assert (ada.path / "cart.py").exists()
+
+
+@pytest.mark.full
+def test_an_edit_that_the_target_has_already_is_no_loss(hive):
+    ada = Worker(hive)
+    ada.write("README.md", "the same fix\n")
+    commit(hive, "README.md", "the same fix\n")
+    assert ada.do("merge")["status"] == "unchanged"
+    ada.remove()
+    assert not saved(hive)

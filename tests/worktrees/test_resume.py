@@ -35,6 +35,7 @@ def status(user, task_id, timeout_ms=90_000):
     return user.call("agent", "collect", task_id=task_id, timeout_ms=timeout_ms)["status"]
 
 
+@pytest.mark.full
 def test_an_answer_and_a_prompt_given_while_a_ling_is_lost_reach_it_in_order(hive):
     puppets = Puppets(hive)
     cut_short = puppets.spawn("ada", task=steps(ask("Which shop?")))["task_id"]

@@ -9,6 +9,7 @@ from hive_tui.core.caller import LOCAL
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service
 from hive_tui.store.events import Event
+from hive_tui.swarm.environments import Environments
 from hive_tui.swarm.launching import Launching
 from hive_tui.swarm.ling import Ling
 from hive_tui.swarm.lings import Lings
@@ -34,6 +35,11 @@ class Branches(Service):
     async def start(self) -> None:
         self.hive.background(self._follow())
 
+    async def confirm(self, ling: Ling) -> str | None:
+        """Asks git, which also finds a repository that has moved."""
+        await self._note_origin(ling, await self.hive.get(Environments).latest(ling.project))
+        return self._lings.get(ling.id).branch
+
     async def refresh(self, ling: Ling) -> str | None:
         """Reads one small file, so that following many lings starts no process."""
         head_file = self.store.value("SELECT head_file FROM origins WHERE id = ?", ling.id)
@@ -50,12 +56,17 @@ class Branches(Service):
 
     async def _note_origin(self, ling: Ling, environment: Mapping[str, str]) -> None:
         here = Checkout(self._stations.host(ling), Path(ling.cwd), environment)
+        if ling.worktree:
+            here = await self.hive.get(Worktrees).checkout(ling)
         with contextlib.suppress(HiveError):  # without git, lings have no branch
             asked = ("--show-toplevel", "--absolute-git-dir", "-q", "--verify", "HEAD")
             facts = (await here.git("rev-parse", *asked, check=False)).text.splitlines()
             if len(facts) > 1:
                 top, folder, start = [*facts, None][:3]
-                sql = "INSERT OR IGNORE INTO origins VALUES (?, ?, ?, ?)"
+                sql = (
+                    "INSERT INTO origins VALUES (?, ?, ?, ?) "
+                    "ON CONFLICT (id) DO UPDATE SET top = excluded.top, head_file = excluded.head_file"
+                )
                 self.store.run(sql, ling.id, top, f"{folder}/HEAD", start)
                 await self.refresh(ling)
 

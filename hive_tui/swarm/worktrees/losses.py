@@ -39,7 +39,7 @@ class Losses(Service):
         heads = [*filter(None, [snapshot.head, own_tip])]
         heads += await leftovers.abandoned_heads(checkout) if checkout else []
         stock = Stock([snapshot.commit, *heads])
-        if snapshot.uncommitted:
+        if snapshot.uncommitted and not await self._is_in(worktree, repository, snapshot.commit):
             files = await changes.between(
                 repository, snapshot.head or await repository.text("mktree"), snapshot.tree
             )

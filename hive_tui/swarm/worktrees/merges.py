@@ -94,7 +94,7 @@ class Merges(Service):
     async def _check(self, ling: Ling, snapshot: Snapshot, target: Target, wish: Wish) -> None:
         if wish.fingerprint and wish.fingerprint != snapshot.tree:
             raise HiveError(f"{ling.name}'s work has changed since that diff; look at it again.")
-        if await self.hive.get(Branches).refresh(ling) == target.branch:
+        if await self.hive.get(Branches).confirm(ling) == target.branch:
             raise HiveError(
                 f"{ling.name} is on {target.branch} itself; have it commit there, or switch branch."
             )

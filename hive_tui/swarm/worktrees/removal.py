@@ -74,7 +74,7 @@ class Removal(Service):
 
     async def _release(self, ling: Ling, worktree: Worktree, repository: Checkout, force: bool) -> str | None:
         """Records that the worktree may go. Returns the commit at which its branch may go too."""
-        if worktree.stage == "planned" or ling.life == "launching":  # a spawn that failed
+        if worktree.stage == "planned" or (ling.life == "launching" and not ling.token):  # no program has run
             return worktree.base
         if worktree.stage == "removing":
             return worktree.last_tip

@@ -44,12 +44,12 @@ class Reviews(Service):
         worktree = self._worktrees.get(ling.id)
         if worktree and worktree.stage != "ready":
             raise HiveError(f"{ling.name}'s worktree is not ready, so it holds no work.")
+        branch = await self._branches.confirm(ling)
         origin = self.store.run("SELECT start FROM origins WHERE id = ?", ling.id).fetchone()
         if not origin:
             raise HiveError(f"{ling.name} does not work in a git repository, so there is no diff to show.")
         repository = await (self._worktrees.repository(ling.project) if worktree else self._shared(ling))
         snapshot = await (self._work.snapshot(ling) if worktree else snapshots.take(repository))
-        branch = await self._branches.refresh(ling)
         target, conflicts, warnings = None, [], await self.left_out(ling, snapshot)
         try:
             if worktree:

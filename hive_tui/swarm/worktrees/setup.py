@@ -1,6 +1,7 @@
 """Making a new worktree ready to run: copied files, ports and the set-up command."""
 
 import asyncio
+import re
 import socket
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -38,8 +39,9 @@ async def copy_included(sources: Sequence[Checkout], worktree: Checkout) -> list
         if not listing.is_file():
             continue
         try:
-            if b"\0" in listing.read_bytes():
-                raise HiveError(f"{listing} is not UTF-8 text; save it as UTF-8.")
+            # git would take such a file for one that names nothing.
+            if re.search(rb"\0|\r[^\r\n]", listing.read_bytes()):
+                raise HiveError(f"{listing} is not UTF-8 text with LF or CRLF line ends; save it so.")
             names = await source.names("ls-files", "--others", "--ignored", f"--exclude-from={listing}", "-z")
             await worktree.host.copy_in(source.path, names, worktree.path)
         except OSError as error:
