@@ -6,41 +6,18 @@ python -m benchmarks.console_keys [LINGS] [SECONDS]
 import contextlib
 import itertools
 import os
-import pty
 import random
-import re
-import select
 import statistics
 import sys
-import tempfile
-import termios
 import threading
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
-import psutil
-
+from benchmarks.rig import drain, on_terminal, throwaway_user, wait_for
 from hive_tui.link.client import Client
 from tests.rig.user import HIVE, User
 
 SHOUTS_A_SECOND = 300
-ROWS, COLUMNS = 50, 180
-
-
-def wait_for(terminal: int, pattern: bytes) -> None:
-    seen = b""
-    while not re.search(pattern, seen):
-        if not select.select([terminal], [], [], 60)[0]:
-            raise SystemExit(f"The console never showed {pattern!r}.")
-        seen = seen[-1000:] + os.read(terminal, 65536)
-
-
-def drain(terminal: int, seconds: float) -> None:
-    end = time.monotonic() + seconds
-    while (left := end - time.monotonic()) > 0:
-        if select.select([terminal], [], [], left)[0]:
-            os.read(terminal, 65536)
 
 
 def presses(terminal: int, seconds: float) -> list[float]:
@@ -82,9 +59,6 @@ def flood(lings: list[Client]) -> Iterator[list[int]]:
 
 def measure(user: User, count: int, seconds: float) -> None:
     lings = [user.as_ling(user.spawn(f"ling{number:03}")["name"]) for number in range(count)]
-    terminal, inside = pty.openpty()
-    termios.tcsetwinsize(terminal, (ROWS, COLUMNS))
-    console = psutil.Popen([HIVE], cwd=user.repo, env=os.environ, stdin=inside, stdout=inside, stderr=inside)
 
     def report(label: str, sent: list[int]) -> None:
         before, cpu = sent[0], sum(console.cpu_times()[:2])
@@ -95,33 +69,18 @@ def measure(user: User, count: int, seconds: float) -> None:
             f"CPU {(sum(console.cpu_times()[:2]) - cpu) / seconds:4.0%}   RSS {console.memory_info().rss >> 20} MiB"
         )
 
-    try:
+    with on_terminal([HIVE], user.repo) as (terminal, console):
         wait_for(terminal, b"ling001")
         drain(terminal, 1)
         report("at rest", [0])
         with flood(lings) as sent:
             for round_ in range(1, 4):
                 report(f"flood {round_}", sent)
-    finally:
-        console.kill()
-        console.wait()
 
 
 def main(count: int = 200, seconds: int = 20) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        root, path = Path(folder).resolve(), os.environ["PATH"]
-        os.environ.clear()
-        os.environ.update(
-            HOME=folder, HIVE_HOME=f"{root}/hive", PATH=path, TERM="xterm-256color", LANG="C.UTF-8"
-        )
-        (root / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n")
-        user = User(root)
-        user.configure(memory={"embedder": "none"})
-        try:
-            measure(user, count, seconds)
-        finally:
-            user.clean_up()
-            user.remove_sockets()
+    with throwaway_user() as user:
+        measure(user, count, seconds)
 
 
 if __name__ == "__main__":

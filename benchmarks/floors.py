@@ -1,0 +1,90 @@
+"""What the parts that hive stands on cost by themselves."""
+
+import contextlib
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks.rig import HANDSHAKE, Figures, call_times, median_of, milliseconds, on_terminal, wait_for
+from benchmarks.stand_in import PROGRAM, StandIn
+from hive_tui.link.wire import Connection, hub_answers
+from tests.rig.user import User
+from tests.rig.waiting import until
+
+BARE_TEXTUAL = """
+from textual.app import App
+from textual.widgets import Label
+class Bare(App):
+    def compose(self):
+        yield Label("painted")
+Bare().run()
+"""
+BARE_TYPER = """
+import typer
+def main(json: bool = False):
+    print("none")
+typer.run(main)
+"""
+
+
+def measure(user: User) -> Figures:
+    return {
+        **_sdk(user),
+        **_tmux(user),
+        "paint": first_paint([sys.executable, "-c", BARE_TEXTUAL], user.repo, b"painted"),
+        "ls": run_time([sys.executable, "-c", BARE_TYPER], user.repo),
+    }
+
+
+def first_paint(argv: list[str], cwd: Path, word: bytes) -> float:
+    def once() -> None:
+        terminal, _ = stack.enter_context(on_terminal(argv, cwd))
+        wait_for(terminal, word)
+
+    def timed(_: int) -> float:
+        with stack:
+            return milliseconds(once)
+
+    stack = contextlib.ExitStack()
+    return median_of(9, timed)
+
+
+def run_time(argv: list[str], cwd: Path) -> float:
+    return median_of(
+        15, lambda _: milliseconds(subprocess.run, argv, cwd=cwd, capture_output=True, check=True)
+    )
+
+
+def _sdk(user: User) -> Figures:
+    message = {"name": "shout", "arguments": {"message": "x" * 200}}
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": message}).encode()
+    headers = {
+        "Host": "localhost:1",
+        "Accept": "application/json",
+        "Mcp-Protocol-Version": HANDSHAKE["protocolVersion"],
+    }
+
+    def call(connection: Connection) -> None:
+        if json.loads(connection.post("/mcp", body, "", headers).read())["result"].get("isError"):
+            raise SystemExit("The floor's tool failed.")
+
+    with subprocess.Popen(
+        [sys.executable, Path(__file__).with_name("floor_server.py"), user.home.socket]
+    ) as server:
+        try:
+            until(lambda: hub_answers(user.home))
+            return call_times([Connection(user.home) for _ in range(20)], call)
+        finally:
+            server.kill()
+
+
+def _tmux(user: User) -> Figures:
+    agent = StandIn(user)
+    agent.delay("started", lambda: user.tmux("-f", "/dev/null", "new-session", "-d", PROGRAM, "-"))
+    spawn = median_of(15, lambda _: agent.delay("started", lambda: user.tmux("new-window", PROGRAM, "-")))
+    paste = ["set-buffer", "mark0", ";", "paste-buffer", ";", "send-keys", "Enter"]
+    dispatch = median_of(15, lambda _: agent.delay("mark0", lambda: user.tmux(*paste)))
+    user.tmux("kill-server")
+    user.home.tmux_socket.unlink()
+    return {"spawn": spawn, "dispatch": dispatch}
