@@ -136,7 +136,7 @@ class Cards(Service):
             needs.setdefault(card_id, []).append(needed)
         if cycle := cycle_in(needs):
             shown = " needs ".join(self.get(each).label for each in cycle[:8]) + " …" * (len(cycle) > 8)
-            raise HiveError(f"That would make a cycle: {shown}; drop one of these dependencies.")
+            raise HiveError(f"There would be a cycle, in which {shown}; drop one of these dependencies.")
 
     def announce(self, card_id: str) -> Card:
         card = self.get(card_id)

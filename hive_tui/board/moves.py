@@ -19,6 +19,9 @@ class Moves(Service):
         """Back to todo frees the card, and a ling that starts a card takes it."""
         if status == "inprogress" and caller.is_ling and not self._is_parent(caller, card):
             card = self.assign(caller, card, self._lings.get(caller.id))
+        holder = self._lings.by_id(card.assignee)
+        if status == "done" != card.status and not caller.is_human and holder and holder.worktree:
+            status = "inreview"  # or its dependants would start without its code
         if status == card.status:
             return card
         if status == "todo":

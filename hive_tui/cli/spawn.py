@@ -26,6 +26,7 @@ def spawn(
     tools: Annotated[str | None, typer.Option(help="hive's tools for it, with commas between.")] = None,
     cwd: Annotated[str | None, typer.Option(help="Where it works. Default: here.")] = None,
     task: Annotated[str | None, typer.Option(help="Its first prompt; - reads standard input.")] = None,
+    card: Annotated[str | None, typer.Option(help="A card to give it: a number or an id.")] = None,
     worktree: Annotated[
         bool, typer.Option("--worktree", help="Give it a branch and a folder of its own.")
     ] = False,
@@ -47,6 +48,7 @@ def spawn(
         cwd=cwd,
         worktree=worktree or None,
         base=base,
+        card_id=card,
         task=task and text_or_input(task),
     )
     for warning in ling["warnings"]:

@@ -19,6 +19,7 @@ from hive_tui.swarm.panes import Pane
 from hive_tui.swarm.signals import Stall
 from hive_tui.swarm.stations import Stations
 from hive_tui.swarm.tasks import Task, Tasks
+from hive_tui.swarm.wakes import Wakes
 
 CONFIRM_SECONDS = 15
 TIDY_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
@@ -31,6 +32,7 @@ class Courier(Service):
         self._lings = hive.get(Lings)
         self._tasks = hive.get(Tasks)
         self._inbox = hive.get(Inbox)
+        self._wakes = hive.get(Wakes)
         self._adapters = hive.get(Adapters)
         self._stations = hive.get(Stations)
         self.gates: list[Gate] = [_stalled]
@@ -52,7 +54,7 @@ class Courier(Service):
         if ling.hold in tuple(Stall) and not caller.is_ling:
             self._lings.change(ling.id, hold=None)
         sender = f"the {caller.role}" if not caller.is_ling else f"the ling {caller.name}"
-        return self._tasks.add(ling, prompt, sender, files, deadline)
+        return self._tasks.add(ling, prompt, sender, files, deadline, hops=self._wakes.of_prompt(caller))
 
     def may_send(self, caller: Caller, ling: Ling) -> bool:
         return caller.is_human or not self._adapters.of(ling).human_only
@@ -163,9 +165,13 @@ class Courier(Service):
         """Unread messages wake an idle agent, all in one prompt."""
         if not (messages := self._inbox.unread(ling.project, ling.id)):
             return []
+        if (hops := self._wakes.of_messages(ling, messages)) is None:
+            return []
         with self.store.transaction():
             self._inbox.mark_read(messages)
-            return [self._tasks.add(ling, prompts.bundled(messages), "your inbox", kind="messages")]
+            return [
+                self._tasks.add(ling, prompts.bundled(messages), "your inbox", kind="messages", hops=hops)
+            ]
 
     def _obstacle(self, ling: Ling, pane: Pane) -> str | None:
         adapter = self._adapters.of(ling)

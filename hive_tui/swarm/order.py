@@ -45,3 +45,4 @@ class Outfit(Params):
 class Order(Outfit):
     name: Annotated[str, AfterValidator(_label)] = Field(description="A label, unique in the project.")
     task: Prose | None = Field(None, description="Its first prompt.")
+    card_id: str | None = Field(None, description="A card to give it, which comes before `task`.")

@@ -41,6 +41,8 @@ class Draft:
     sections: list[str]
     """The parts of the system prompt, in order."""
     warnings: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    """Those that its first task will change."""
     preview: bool = False
     """Nothing will be spawned."""
     on_record: list[Callable[[Ling], object]] = field(default_factory=list)
@@ -116,7 +118,7 @@ class Spawner(Service):
                 await self._unmake(failed)
             raise
         first_task = self.store.value("SELECT id FROM tasks WHERE agent_id = ? ORDER BY number", ling_id)
-        return Spawned(ling, first_task if order.task else None, warnings)
+        return Spawned(ling, first_task if order.task or order.card_id else None, warnings)
 
     async def _adapter(
         self, caller: Caller, order: Order, host: Host, environment: dict[str, str]
@@ -177,7 +179,7 @@ class Spawner(Service):
             for step in draft.on_record:
                 step(ling)
             if draft.order.task:
-                self._courier.submit(caller, ling, draft.order.task)
+                self._courier.submit(caller, ling, draft.order.task, draft.files)
 
     def _check_limits(self, parent: Ling, project: Project) -> None:
         limits = self.hive.config.get(SpawnSettings, project)

@@ -95,6 +95,7 @@ class Tasks(Service):
         files: Sequence[str] = (),
         deadline: float | None = None,
         kind: Kind = "task",
+        hops: int = 0,
     ) -> Task:
         if not plain(prompt).strip():
             raise HiveError("The prompt is empty; say what the ling should do.")
@@ -111,6 +112,7 @@ class Tasks(Service):
                 files=list(files),
                 created=time.time(),
                 deadline=deadline,
+                hops=hops,
             )
             return self.give_up(task_id) if ling.life == "exited" else self._announce(task_id)
 

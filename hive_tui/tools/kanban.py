@@ -7,11 +7,12 @@ from pydantic import AliasChoices, Field
 from hive_tui.board.card import STATUSES, Card, Priority, Status, Title
 from hive_tui.board.cards import Cards
 from hive_tui.board.moves import Moves
+from hive_tui.board.runs import Runs
 from hive_tui.commands.declare import Call, Tool
 from hive_tui.core.params import Params, Prose, Strings
 from hive_tui.swarm.lings import Lings
 
-tool = Tool("kanban", "The project's board of cards.", [Moves])
+tool = Tool("kanban", "The project's board of cards.", [Moves, Runs])
 
 
 class Details(Params):
@@ -112,5 +113,5 @@ def status(call: Call, params: Params) -> dict[str, Any]:
         "total": len(cards),
         "ready": sum(card.is_ready for card in cards),
         "failed": sum(bool(card.failure) for card in cards),
-        "run": None,
+        "run": call.get(Runs).get(call.caller.project.id),
     }

@@ -54,7 +54,7 @@ def test_a_cycle_is_refused_and_changes_nothing(hive, needs):
     before = make(hive, "A")
     make(hive, "B", depends_on=[1])
     make(hive, "C", depends_on=[2])
-    with pytest.raises(HiveError, match=r"cycle: .*#1 “Renamed” needs #" + str(needs)):
+    with pytest.raises(HiveError, match=r"cycle, .*#1 “Renamed” needs #" + str(needs)):
         hive.call("kanban", "update", card_id=1, title="Renamed", depends_on=[needs])
     assert hive.call("kanban", "get", card_id=1) == before
 

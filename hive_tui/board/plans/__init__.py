@@ -1,0 +1,1 @@
+"""Plans: files that hold cards, as Markdown or JSON."""

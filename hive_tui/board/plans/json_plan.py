@@ -1,0 +1,59 @@
+"""Plans in JSON: a list of cards, alone or under `cards` or `tasks`."""
+
+import dataclasses
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from hive_tui.board.card import Card
+from hive_tui.board.plans.plan import Plan, field_named
+from hive_tui.core.text import one_line
+from hive_tui.link.errors import HiveError
+
+MARK = '{\n  "hive_board": 1'
+_OURS = {each.name for each in dataclasses.fields(Card)}
+
+
+def read(text: str) -> Plan:
+    try:
+        entries = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise HiveError(f"line {error.lineno}: this is not valid JSON ({error.msg}); correct it.") from None
+    except (RecursionError, ValueError):
+        raise HiveError("it is nested too deep, or has too long a number, to be a plan.") from None
+    if isinstance(entries, dict):
+        entries = next((each for key, each in entries.items() if key.lower() in ("cards", "tasks")), None)
+    if not isinstance(entries, list):
+        raise HiveError('it should be a list of cards, or {"cards": [...]}.')
+    plan, unknown = Plan(), set[str]()
+    for number, entry in enumerate(entries, 1):
+        if not isinstance(entry, (dict, str)):
+            raise HiveError(f"card {number}: it should be an object with a `title`.")
+        plan.add(f"card {number}", _fields(entry, unknown) if isinstance(entry, dict) else {"title": entry})
+    if unknown := unknown - _OURS:
+        plan.warnings.append(
+            f"Cards have no such fields, so these were left out: {one_line(', '.join(sorted(unknown)))}."
+        )
+    return plan
+
+
+def write(cards: Sequence[Card]) -> str:
+    return json.dumps({"hive_board": 1, "cards": list(map(vars, cards))}, ensure_ascii=False, indent=2) + "\n"
+
+
+def _fields(entry: dict[str, Any], unknown: set[str]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    # A field's own name comes before its other spellings.
+    for key, value in sorted(entry.items(), key=lambda item: field_named(item[0]) != item[0].lower()):
+        name = field_named(key)
+        if value is None or value == "":
+            continue
+        if name and name not in fields:
+            fields[name] = value
+        elif name in ("title", "description") and isinstance(value, str):
+            fields["description"] = f"{fields.get('description', '')}\n\n{value}".strip()
+        else:
+            unknown.add(key)
+    if not isinstance(fields.get("depends_on", []), list):
+        fields["depends_on"] = [fields["depends_on"]]
+    return fields

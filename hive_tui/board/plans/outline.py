@@ -1,0 +1,176 @@
+"""A Markdown file's sections and list items, and which of them are cards."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from markdown_it import MarkdownIt
+
+from hive_tui.board.plans.entry import BOX, TASK_LABEL, field_line
+from hive_tui.board.plans.plan import folded
+
+_BACKGROUND = re.compile(
+    r"(overview|context|background|summary|intro(duction)?|goals?|non-goals|objectives?|motivation|scope"
+    r"|out of scope|approach|architecture|assumptions|constraints|notes?|risks|references|(open )?questions"
+    r"|(table of )?contents|(acceptance|success) criteria|verification|appendix|dependencies)"
+)
+_TASK_LIST = re.compile(
+    r"(implementation )?(tasks|steps|cards|plan)|work items|checklist|to[ -]?dos?|backlog|done|completed"
+    r"|doing|in progress|(in )?review|(high|medium|low)( priority)?"
+)
+_PHASE = re.compile(r"(phase|milestone|part|wave|sprint|stage)\b")
+
+
+@dataclass
+class Part:
+    """A section or a list item. It covers the lines from `start` up to `end`, its title those up to `body`."""
+
+    title: str
+    start: int
+    body: int
+    end: int
+    level: int = 0
+    """A heading's, or 0."""
+    number: str | None = None
+    """That of an item in a numbered list."""
+    parent: "Part | None" = field(default=None, repr=False)
+    sections: list["Part"] = field(default_factory=list)
+    items: list["Part"] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return folded(self.title).lstrip("0123456789.) ").rstrip(":")
+
+    @property
+    def is_group(self) -> bool:
+        return bool(_TASK_LIST.fullmatch(self.name) or _PHASE.match(self.name))
+
+
+class Outline:
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        self.literal: set[int] = set()
+        """Lines of code and comments, in which nothing is a field."""
+        self.left_out: list[Part] = []
+        self._root = Part("", 0, 0, len(self.lines))
+        self._read(text)
+
+    def cards(self) -> list[Part]:
+        """Sections that are plainly tasks; else boxes; else the sections or items where a plan lists its work."""
+        if found := list(self._task_sections(self._root)):
+            return found
+        self.left_out.clear()
+        return list(self._boxes(self._root)) or list(self._listed(self._root))
+
+    def _read(self, text: str) -> None:
+        tokens = MarkdownIt("commonmark").disable("inline").parse(text)
+        section, open_items, numbers = self._root, list[Part](), list[int | None]()
+        quoted_until = 0
+        for index, token in enumerate(tokens):
+            start, end = token.map or (0, 0)
+            if token.type in ("fence", "html_block") or (token.type == "code_block" and not open_items):
+                self.literal.update(range(start, end))
+            elif token.type == "blockquote_open":
+                quoted_until = max(quoted_until, end)
+            elif token.type == "heading_open" and token.level == 0:
+                heading = tokens[index + 1].content
+                # A rule right under a card's text ends the card, though Markdown makes a heading of that text.
+                if token.markup == "-" and ("\n" in heading or field_line(heading) or heading.endswith(".")):
+                    continue
+                while section.parent and section.level >= int(token.tag[1]):
+                    section.end, section = start, section.parent
+                section.sections.append(
+                    Part(heading, start, end, len(self.lines), int(token.tag[1]), None, section)
+                )
+                section = section.sections[-1]
+            elif token.type in ("ordered_list_open", "bullet_list_open"):
+                numbers.append(int(token.attrs.get("start", 1)) if token.tag == "ol" else None)
+            elif token.type in ("ordered_list_close", "bullet_list_close"):
+                numbers.pop()
+            elif token.type == "list_item_open":
+                title = re.sub(r"^\s*(?:[-*+]|\d+[.)])\s*", "", self.lines[start])
+                item = Part(title, start, start + 1, end, parent=open_items[-1] if open_items else section)
+                if (counted := numbers[-1]) is not None:
+                    # People number every item `1.` and let Markdown count.
+                    counted = max(counted, int(token.info))
+                    item.number, numbers[-1] = str(counted), counted + 1
+                if start >= quoted_until and item.parent:
+                    item.parent.items.append(item)
+                open_items.append(item)
+            elif token.type == "list_item_close":
+                open_items.pop()
+
+    def _task_sections(self, parent: Part) -> Iterator[Part]:
+        labelled = any(map(_is_labelled, parent.sections))
+        inner = {
+            each.start: [] if _is_labelled(each) else list(self._task_sections(each))
+            for each in parent.sections
+        }
+        candidates = {
+            each.start for each in parent.sections if not inner[each.start] and self._could_be_card(each)
+        }
+        with_fields = any(self._has_fields(each) for each in parent.sections if each.start in candidates)
+        for section in parent.sections:
+            if _is_labelled(section):
+                yield section
+            elif inner[section.start]:
+                yield from inner[section.start]
+            elif section.start in candidates and (
+                self._has_fields(section) or (with_fields and not labelled)
+            ):
+                yield section
+            elif labelled or with_fields or any(inner.values()):
+                self.left_out.append(section)
+
+    def _could_be_card(self, section: Part) -> bool:
+        holds_tasks = section.sections or any(not field_line(item.title) for item in section.items)
+        is_title = section.level == 1 and len(self._root.sections) == 1
+        return not _BACKGROUND.fullmatch(section.name) and not (
+            holds_tasks and (section.is_group or is_title)
+        )
+
+    def _has_fields(self, section: Part) -> bool:
+        """Of its own, not of the items in it."""
+        end = section.sections[0].start if section.sections else section.end
+        foreign = {
+            n for item in section.items if not field_line(item.title) for n in range(item.start, item.end)
+        }
+        return any(
+            field_line(self.lines[n])
+            for n in range(section.body, end)
+            if n not in foreign and n not in self.literal
+        )
+
+    def _boxes(self, parent: Part) -> Iterator[Part]:
+        """Boxes inside a box are its steps."""
+        for part in (*parent.items, *parent.sections):
+            if not part.level and BOX.match(part.title):
+                yield part
+            elif inner := list(self._boxes(part)):
+                yield from inner
+            elif not part.level and any(BOX.match(each.title) for each in parent.items[:50]):
+                self.left_out.append(part)
+
+    def _listed(self, parent: Part) -> Iterator[Part]:
+        has_list = any(
+            _TASK_LIST.fullmatch(each.name) and (each.items or each.sections) for each in parent.sections
+        )
+        wanted = []
+        for section in parent.sections:
+            if _BACKGROUND.fullmatch(section.name) or (has_list and not section.is_group):
+                self.left_out.append(section)
+            else:
+                wanted.append(section)
+        if not wanted:
+            yield from parent.items
+        for section in wanted:
+            is_title = parent is self._root and len(wanted) == 1
+            if (section.is_group or is_title) and (inner := list(self._listed(section))):
+                yield from inner
+            elif not (is_title and section.level == 1) and not _TASK_LIST.fullmatch(section.name):
+                yield section
+
+
+def _is_labelled(section: Part) -> bool:
+    title = section.title.lstrip("*")
+    return bool(BOX.match(title) or TASK_LABEL.match(title))

@@ -1,0 +1,225 @@
+"""A run keeps lings busy on the cards that are ready. It is a row, so it carries on after a restart."""
+
+import asyncio
+import contextlib
+import re
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from hive_tui.board.card import Card
+from hive_tui.board.cards import Cards
+from hive_tui.board.schedule import next_cards
+from hive_tui.board.work import CardTaken, Work
+from hive_tui.core.caller import Caller
+from hive_tui.core.ids import new_id
+from hive_tui.hivemind.asks import HIVE, Asks, Question
+from hive_tui.link.errors import HiveError
+from hive_tui.runtime import Hive, Service, log
+from hive_tui.store.events import Event
+from hive_tui.swarm.endings import Endings
+from hive_tui.swarm.environments import Environments
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.order import Order
+from hive_tui.swarm.spawning import Spawner
+from hive_tui.swarm.worktrees.setup import AwaitsApproval
+from hive_tui.workspace.git import git
+from hive_tui.workspace.projects import Projects
+
+TRY_AGAIN = "Try again"
+State = Literal["running", "paused", "stopped", "finished"]
+
+
+class Run(BaseModel):
+    project: str
+    state: State
+    max_slots: int
+    reason: str | None
+    ask_id: str | None
+    """What a paused run waits for."""
+    starter: str = Field(exclude=True)
+    directory: str = Field(exclude=True)
+    outfit: dict[str, Any] = Field(exclude=True)
+
+
+class Runs(Service):
+    def __init__(self, hive: Hive) -> None:
+        super().__init__(hive)
+        hive.get(Work)
+        self._cards = hive.get(Cards)
+        self._lings = hive.get(Lings)
+        self._asks = hive.get(Asks)
+        self._spawner = hive.get(Spawner)
+        self._starting: dict[str, dict[str, asyncio.Task[None]]] = {}
+        self._due: set[str] = set()
+        for kind in ("card.changed", "card.deleted", "run.changed"):
+            self.events.on(kind, self._stirred)
+        self.events.on("card.changed", self._card_changed)
+        self.events.on("ask.closed", self._answered)
+
+    async def start(self) -> None:
+        for ling_id, finished in self.store.run("SELECT id, finished FROM run_lings").fetchall():
+            ling = self._lings.by_id(ling_id)
+            if not ling or ling.removed:
+                self.store.run("DELETE FROM run_lings WHERE id = ?", ling_id)
+            elif finished:
+                self.hive.background(self._retire(ling_id))
+            elif ling.life == "launching" and (run := self.get(ling.project)):
+                for card in self._cards.held_by(ling_id)[:1]:
+                    self._launch(run, card, ling_id)
+        for (project,) in self.store.run("SELECT project FROM runs WHERE state = 'running'").fetchall():
+            self._nudge(project)
+
+    def get(self, project: str) -> Run | None:
+        return self.store.one(Run, "SELECT * FROM runs WHERE project = ?", project)
+
+    async def begin(self, caller: Caller, max_slots: int, outfit: dict[str, Any]) -> Run:
+        """What would fail every spawn is refused here, if it shows soon enough."""
+        project = caller.project.id
+        order = Order(name="run", **outfit)
+        draft = await self._spawner.draft(caller, order, preview=True)
+        if draft.adapter.human_only:
+            raise HiveError(f"A {draft.adapter.name} would run a card's words as commands; name an agent.")
+        if draft.project.id != project:
+            raise HiveError(f"{draft.cwd} is in another project; run that project's board from there.")
+        if order.worktree is not False and not order.base:
+            with contextlib.suppress(HiveError):  # outside git, lings share the directory
+                branch = (await git(draft.cwd, "branch", "--show-current")).output.decode().strip()
+                outfit = {**outfit, "worktree": True}
+                # So that cards go on starting from merged code when the human checks out another branch.
+                outfit |= {"base": branch} if branch else {}
+            await self._spawner.draft(caller, Order(name="run", **{**outfit, "base": None}), preview=True)
+        if caller.environment is not None:
+            self.hive.get(Environments).remember(project, caller.environment)
+        with self.store.transaction():
+            self.store.run(
+                "INSERT INTO runs VALUES (?1, 'running', ?2, NULL, NULL, ?3, ?4, ?5) "
+                "ON CONFLICT DO UPDATE SET max_slots = ?2, starter = ?3, directory = ?4, outfit = ?5",
+                *(project, max_slots, caller.id, str(caller.directory), outfit),
+            )
+            self.become(project, "running")
+        self._fill(project)
+        if starting := list(self._starting[project].values()):
+            await asyncio.wait(starting, timeout=3)
+        run = self.get(project)
+        assert run
+        if run.state == "paused" and run.ask_id and self._asks.get(run.ask_id).kind == "question":
+            self.become(project, "stopped", run.reason)
+            raise HiveError(f"The run did not start: {run.reason}")
+        return run
+
+    def become(
+        self, project: str, state: State, reason: str | None = None, ask_id: str | None = None
+    ) -> None:
+        before = self.get(project)
+        with self.store.transaction():
+            sql = "UPDATE runs SET state = ?, reason = ?, ask_id = ? WHERE project = ?"
+            self.store.run(sql, state, reason, ask_id, project)
+            ask = self._asks.get(before.ask_id) if before and before.ask_id else None
+            if ask and not ask.closed and ask.kind == "question":
+                self._asks.withdraw(ask, f"the run is {state}")
+            self.events.emit("run.changed", project, None, self.get(project))
+
+    def _stirred(self, event: Event) -> None:
+        self.store.after_commit(lambda: self._nudge(event.project or ""))
+
+    def _nudge(self, project: str) -> None:
+        """The thousand changes of an import share one look at the board."""
+
+        async def look() -> None:
+            self._due.discard(project)
+            self._fill(project)
+
+        if project not in self._due:
+            self._due.add(project)
+            self.hive.background(look())
+
+    def _fill(self, project: str) -> None:
+        starting = self._starting.setdefault(project, {})
+        if not (run := self.get(project)) or run.state != "running":
+            return
+        cards = self._cards.all(project)
+        if cards and all(card.status == "done" for card in cards):
+            self.become(project, "finished")
+        for card in next_cards(cards, starting, run.max_slots):
+            ling_id = new_id("ling")
+            self.store.insert("run_lings", id=ling_id)
+            self._launch(run, card, ling_id)
+
+    def _launch(self, run: Run, card: Card, ling_id: str) -> None:
+        work = self.hive.background(self._spawn(run, card, ling_id))
+        self._starting.setdefault(run.project, {})[card.id] = work
+
+    async def _spawn(self, run: Run, card: Card, ling_id: str) -> None:
+        try:
+            order = Order(name=self._name(card), card_id=card.id, **run.outfit)
+            await self._spawner.spawn(self._starter(run), order, ling_id)
+        except Exception as error:
+            if not isinstance(error, HiveError):
+                log.exception("A run could not start %s", card.id)
+            # A card that was taken or deleted, or a ling that was killed, says nothing of the next spawn.
+            if (
+                not isinstance(error, CardTaken)
+                and self._cards.by_id(card.id)
+                and not self._lings.by_id(ling_id)
+            ):
+                self._pause(card, error)
+        del self._starting[run.project][card.id]
+        self._nudge(run.project)
+
+    def _pause(self, card: Card, error: Exception) -> None:
+        if not (run := self.get(card.project)) or run.state != "running":
+            return
+        with self.store.transaction():
+            if isinstance(error, AwaitsApproval):
+                self.become(run.project, "paused", "A command waits for the human's approval.", error.ask_id)
+                return
+            text = f"The board's run is paused: no ling could be started for card #{card.number}."
+            question = Question(text, [TRY_AGAIN, "Stop the run"], detail=str(error))
+            ask = self._asks.put(run.project, HIVE, "board", question, "run")
+            self.become(run.project, "paused", str(error), ask.id)
+
+    def _answered(self, event: Event) -> None:
+        ask = event.data
+        for run in self.store.all(Run, "SELECT * FROM runs WHERE ask_id = ?", ask["ask_id"]):
+            decision = (ask["decision"] or "").casefold()
+            again = decision == TRY_AGAIN.casefold() or (decision and ask["kind"] == "permission")
+            self.become(run.project, "running" if again else "stopped", None if again else run.reason)
+
+    def _starter(self, run: Run) -> Caller:
+        """Lings are spawned as whoever began the run, within that caller's tools and limits."""
+        if ling := self._lings.by_id(run.starter):
+            return self._lings.as_caller(ling)
+        role: Literal["human", "coordinator"] = "human" if run.starter == "human" else "coordinator"
+        return Caller(role, role, role, self.hive.get(Projects).get(run.project), Path(run.directory))
+
+    def _name(self, card: Card) -> str:
+        words = re.sub(r"\W+", "-", card.title.lower())[:24].strip("-")
+        name = stem = f"{card.number}-{words or 'card'}"
+        attempt = 1
+        while self._lings.by_name(card.project, name):
+            attempt += 1
+            name = f"{stem}-{attempt}"
+        return name
+
+    def _card_changed(self, event: Event) -> None:
+        ling_id = event.agent_id
+        if ling_id and event.data["status"] == "done" and not self._cards.held_by(ling_id):
+            sql = "UPDATE run_lings SET finished = 1 WHERE id = ? AND NOT finished"
+            if self.store.run(sql, ling_id).rowcount:
+                self.store.after_commit(lambda: self.hive.background(self._retire(ling_id)))
+
+    async def _retire(self, ling_id: str) -> None:
+        """Once its turn is over. One that holds unmerged work is left for the human."""
+
+        def rests() -> bool:
+            ling = self._lings.get(ling_id)
+            return not ling.is_live or (ling.state == "idle" and not ling.queued)
+
+        await self.events.until(rests, ["ling.changed", "ling.removed"])
+        endings = self.hive.get(Endings)
+        with contextlib.suppress(HiveError):
+            if not (ling := self._lings.get(ling_id)).removed and not self._cards.held_by(ling_id):
+                await endings.remove(await endings.kill(ling))
+        self.store.run("DELETE FROM run_lings WHERE id = ?", ling_id)

@@ -1,0 +1,132 @@
+"""`hive board`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from hive_tui.cli.app import app
+from hive_tui.cli.calling import call
+from hive_tui.cli.output import AsJson, print_json, print_table, say
+
+board = typer.Typer(help="Show the board, import a plan, and run it.")
+app.add_typer(board, name="board")
+
+_COLOURS = {"inreview": "magenta", "inprogress": "yellow", "todo": "", "done": "green"}
+File = Annotated[str, typer.Argument(metavar="FILE", help="Markdown or JSON.")]
+
+
+def _table(cards: list[dict[str, Any]]) -> None:
+    numbers = {card["id"]: f"#{card['number']}" for card in cards}
+    rows = [
+        (
+            numbers[card["id"]],
+            ("failed", "red") if card["failure"] else (card["status"], _COLOURS[card["status"]]),
+            card["priority"],
+            card["assignee_name"],
+            " ".join(numbers.get(each, each) for each in card["waits_for"]),
+            card["title"] + (f" ({card['failure']})" if card["failure"] else ""),
+        )
+        for card in cards
+    ]
+    headers = ("CARD", "STATUS", "PRIORITY", "LING", "WAITS FOR", "TITLE")
+    print_table(
+        headers, rows, "No cards. `hive board add TITLE` makes one; `hive board import FILE` reads a plan."
+    )
+
+
+def _say_run(run: dict[str, Any]) -> None:
+    say(f"The run is {run['state']} (slots: {run['max_slots']}). {run['reason'] or ''}".rstrip())
+
+
+@board.callback(invoke_without_command=True)
+def _show(context: typer.Context, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand:
+        return
+    cards, run = call("kanban", "list")["cards"], call("kanban", "status")["run"]
+    if as_json:
+        print_json({"cards": cards, "run": run})
+        return
+    _table(sorted(cards, key=lambda card: list(_COLOURS).index(card["status"])))
+    if run:
+        _say_run(run)
+
+
+@board.command()
+def add(
+    title: Annotated[str, typer.Argument(metavar="TITLE")],
+    description: Annotated[str | None, typer.Option(help="All that a ling needs to do the work.")] = None,
+    priority: Annotated[str | None, typer.Option(help="high, medium or low.")] = None,
+    depends_on: Annotated[str | None, typer.Option(help="Card numbers, with commas between.")] = None,
+) -> None:
+    """Make a card."""
+    card = call(
+        "kanban", "create", title=title, description=description, priority=priority, depends_on=depends_on
+    )
+    say(f"Made #{card['number']} ({card['id']}).")
+
+
+@board.command()
+def move(
+    card: Annotated[str, typer.Argument(metavar="CARD", help="A number or an id.")],
+    status: Annotated[str, typer.Argument(metavar="STATUS", help="todo, inprogress, inreview or done.")],
+) -> None:
+    """Move a card. Back to todo tries a failed one again."""
+    moved = call("kanban", "update", card_id=card, status=status)
+    say(f"#{moved['number']} is {moved['status']}.")
+
+
+@board.command("import")
+def import_(
+    file: File,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the cards, and change nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make a plan's cards. Safe to repeat."""
+    result = call("kanban", "import", path=file, dry_run=dry_run)
+    if as_json:
+        print_json(result)
+        return
+    _table(result["cards"])
+    for warning in result["warnings"]:
+        say(f"hive: {warning}", err=True)
+    counts = ", ".join(f"{result[name]} {name}" for name in ("created", "updated", "unchanged"))
+    say(f"Nothing was changed. It would be: {counts}." if dry_run else f"{counts}.")
+
+
+@board.command()
+def export(
+    file: File,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that is no earlier export.")] = False,
+) -> None:
+    """Write the board as a plan."""
+    say(f"Wrote {call('kanban', 'export', path=file, force=force)['path']}.")
+
+
+@board.command()
+def run(
+    argv: Annotated[
+        list[str] | None, typer.Argument(metavar="[-- ARGV...]", help="As for `hive spawn`.")
+    ] = None,
+    max_slots: Annotated[int, typer.Option(help="How many cards are worked on at once.")] = 3,
+    agent: Annotated[str | None, typer.Option(help="Default: configured, else the first installed.")] = None,
+    role: Annotated[str | None, typer.Option(help="An agent definition.")] = None,
+    preset: Annotated[list[str] | None, typer.Option(help="Repeat it to stack several.")] = None,
+    model: Annotated[str | None, typer.Option(help="In the agent's own terms.")] = None,
+    permission_mode: Annotated[str | None, typer.Option(help="One of the agent's own modes.")] = None,
+    base: Annotated[str | None, typer.Option(help="The branch to start from and merge into.")] = None,
+    host: Annotated[str | None, typer.Option(help="The machine to run on. Default: this one.")] = None,
+    shared: Annotated[
+        bool, typer.Option("--no-worktree", help="Let the lings share this directory.")
+    ] = False,
+) -> None:
+    """Give each ready card a ling in a worktree, until all are done."""
+    outfit = {"agent": agent, "role": role, "presets": preset, "model": model, "base": base, "host": host}
+    worktree = False if shared else None
+    options: dict[str, Any] = {**outfit, "permission_mode": permission_mode, "worktree": worktree}
+    _say_run(call("kanban", "run", max_slots=max_slots, argv=argv or None, **options))
+
+
+@board.command()
+def stop() -> None:
+    """Start no more cards. Lings that are at work finish theirs."""
+    _say_run(call("kanban", "stop"))

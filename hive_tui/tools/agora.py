@@ -1,0 +1,99 @@
+"""The `agora` tool."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from hive_tui.commands.declare import Call, Tool
+from hive_tui.core.params import Params, Prose, Said, Strings
+from hive_tui.hivemind.agora import Agora
+from hive_tui.hivemind.agora_rules import Dialogue, Participant, Signal
+from hive_tui.link.errors import HiveError
+from hive_tui.swarm.lings import Lings
+
+tool = Tool("agora", "Argue a question with other lings until all agree.", [Agora])
+
+_ANY_SPELLING = BeforeValidator(
+    lambda value: "-".join(value.lower().replace("_", " ").split()) if isinstance(value, str) else value
+)
+
+
+class DialogueParams(Params):
+    participants: Strings = Field(
+        max_length=100, description="Lings. If only one is named, you are the other."
+    )
+    topic: Said = Field(description="The question to settle.")
+    message: Said | None = Field(None, description="A first proposal.")
+
+    def everyone(self, call: Call) -> list[Participant]:
+        caller, found = call.caller, {}
+        for name in self.participants:
+            if name in (caller.id, caller.name):
+                found[caller.id] = caller.name
+                continue
+            ling = call.get(Lings).find(caller, name)
+            if ling.life == "exited" or ling.project != caller.project.id:
+                raise HiveError(f"{ling.name} is not running in this project; resume it, or leave it out.")
+            found[ling.id] = ling.name
+        if len(found) < 2 and not caller.is_human:
+            found = {caller.id: caller.name, **found}
+        if len(found) < 2:
+            raise HiveError("A dialogue needs two participants; name more lings.")
+        return [Participant(*each) for each in found.items()]
+
+
+@tool.command()
+def dialogue(call: Call, params: DialogueParams) -> Dialogue:
+    """Open a dialogue. Its participants are told."""
+    agora = call.get(Agora)
+    opened = agora.open(call.caller, params.topic, params.everyone(call))
+    return agora.speak(call.caller, opened, "propose", params.message) if params.message else opened
+
+
+class OneDialogue(Params):
+    dialogue_id: str
+
+    def dialogue(self, call: Call) -> Dialogue:
+        return call.get(Agora).find(call.caller, self.dialogue_id)
+
+
+class DispatchParams(OneDialogue):
+    signal: Annotated[Signal, _ANY_SPELLING] = Field(
+        description="`propose` and `counter` wipe all earlier answers. `defer` is not agreement."
+    )
+    message: Prose = Field("", description="The proposal, or your reasons.")
+
+
+@tool.command()
+def dispatch(call: Call, params: DispatchParams) -> Dialogue:
+    """Take a turn. It is delivered to the others."""
+    return call.get(Agora).speak(call.caller, params.dialogue(call), params.signal, params.message)
+
+
+@tool.command(reads=True)
+def consensus(call: Call, params: OneDialogue) -> Dialogue:
+    """Where a dialogue and each of its participants stand."""
+    return params.dialogue(call)
+
+
+class HistoryParams(OneDialogue):
+    after: int = Field(0, ge=0, le=10**9, description="Only the turns after this number.")
+
+
+@tool.command(reads=True)
+def history(call: Call, params: HistoryParams) -> dict[str, Any]:
+    """A dialogue with its turns, oldest first."""
+    found = params.dialogue(call)
+    return {**found.model_dump(by_alias=True), "turns": call.get(Agora).turns(found, params.after)}
+
+
+@tool.command("list", reads=True)
+def list_dialogues(call: Call, params: Params) -> dict[str, list[Dialogue]]:
+    """The project's dialogues, newest first."""
+    return {"dialogues": call.get(Agora).all(call.caller.project.id)}
+
+
+@tool.command()
+def join(call: Call, params: OneDialogue) -> Dialogue:
+    """Take part. Consensus then needs your answer too."""
+    return call.get(Agora).join(call.caller, params.dialogue(call))

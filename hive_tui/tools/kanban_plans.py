@@ -1,0 +1,65 @@
+"""The `kanban` tool's commands for plan files."""
+
+import asyncio
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from hive_tui.board.cards import Cards
+from hive_tui.board.importing import Importer
+from hive_tui.commands.declare import HUMAN, Call
+from hive_tui.core.caller import LOCAL
+from hive_tui.core.params import Params
+from hive_tui.core.text import one_line
+from hive_tui.link.errors import HiveError
+from hive_tui.tools.kanban import tool
+
+
+def _path(call: Call, given: str) -> Path:
+    caller = call.caller
+    if caller.host != LOCAL:
+        raise HiveError("Plans are read on the hub's machine; make your cards with `kanban create`.")
+    try:
+        path = (caller.directory / Path(given).expanduser()).resolve()
+    except (OSError, RuntimeError, ValueError):
+        raise HiveError(f"`{one_line(given, 80)}` is no path; name a file.") from None
+    if caller.is_ling and not path.is_relative_to(caller.directory.resolve()):
+        raise HiveError(f"{path} is outside your directory; keep the plan within {caller.directory}.")
+    return path
+
+
+class ImportParams(Params):
+    path: str = Field(description="A Markdown plan or checklist, or JSON. For a ling, inside its directory.")
+    dry_run: bool = Field(False, description="Show the cards, and change nothing.")
+
+
+@tool.command()
+async def import_(call: Call, params: ImportParams) -> dict[str, Any]:
+    """Make a plan's cards. Done again, it brings over what the plan has changed."""
+    from hive_tui.board.plans import files  # the Markdown parser would slow every start of the hub
+
+    path = _path(call, params.path)
+    try:
+        plan = await asyncio.to_thread(files.read, path)
+        return dict(call.once("put", lambda: call.get(Importer).put(call.caller, path, plan, params.dry_run)))
+    except HiveError as error:
+        raise HiveError(f"Nothing was imported from {one_line(params.path, 200)}: {error}") from None
+
+
+class ExportParams(Params):
+    path: str | None = Field(None, description="Markdown if it ends in .md, else JSON. Default: the result.")
+    force: bool = Field(False, description="Replace a file that is not an earlier export.")
+
+
+@tool.command(roles=HUMAN)
+async def export(call: Call, params: ExportParams) -> dict[str, Any]:
+    """Write the board as a plan that `import` reads."""
+    from hive_tui.board.plans import files
+
+    cards = sorted(call.get(Cards).all(call.caller.project.id), key=lambda card: card.number)
+    if not params.path:
+        return {"cards": cards}
+    path = _path(call, params.path)
+    await asyncio.to_thread(files.write, path, cards, params.force)
+    return {"path": str(path), "count": len(cards)}

@@ -1,0 +1,121 @@
+import pytest
+
+from hive_tui.link.errors import HiveError
+from tests.rig.model import Call
+from tests.rig.waiting import until
+
+PLAN = """# Checkout
+
+## Task 1: Base
+## Task 2: Left
+Depends on: Task 1
+## Task 3: Right
+**Depends on:** Base
+## Task 4: Join
+Depends on: 2 and 3
+## Task 5: Finish
+Depends on: Join
+"""
+# Its file lists the files that it started from.
+WORKER = """echo $HIVE_CARD >> $HOME/starts
+while [ -e $HOME/hold ]; do sleep 0.05; done
+[ -e $HOME/fail-$HIVE_CARD ] && exit 3
+seen=$(ls); echo "$seen" > $HIVE_CARD"""
+
+
+def cards(user, **params):
+    return user.call("kanban", "list", **params)["cards"]
+
+
+def wait_for(user, status, *titles):
+    def reached():
+        found = cards(user, status=status)
+        return {card["title"] for card in found} == set(titles) and found
+
+    return until(reached, 90, lambda: f"{cards(user)}\n{user.call('kanban', 'status')}")
+
+
+def merge(user, *titles):
+    for card in wait_for(user, "inreview", *titles):
+        user.call("agent", "merge", agent_id=card["assignee"])
+
+
+def start(user, **params):
+    (user.repo / "plan.md").write_text(PLAN)
+    ids = [card["id"] for card in user.call("kanban", "import", path="plan.md")["cards"]]
+    user.call("kanban", "run", **(params or {"argv": [str(user.script("worker", WORKER))]}))
+    return ids
+
+
+def test_a_diamond_runs_from_import_to_a_merged_main_through_a_killed_hub(user):
+    ids, home = start(user), user.root / "home"
+    wait_for(user, "inreview", "Base")
+    (home / "hold").touch()
+    merge(user, "Base")
+    wait_for(user, "inprogress", "Left", "Right")
+    user.kill_hub()
+    (home / "hold").unlink()
+    for wave in (["Left", "Right"], ["Join"], ["Finish"]):
+        merge(user, *wave)
+    until(lambda: user.call("kanban", "status")["run"]["state"] == "finished")
+    assert sorted((home / "starts").read_text().split()) == sorted(ids)
+    assert set(ids[:3]) <= set(user.git("show", f"main:{ids[3]}").split())
+    assert set(ids) <= set(user.git("ls-tree", "--name-only", "main").split())
+    until(lambda: not user.call("agent", "status")["agents"], 60)
+    assert user.git("branch", "--format=%(refname:short)") == "main"
+    assert "finished" in user.run("board").stdout
+
+
+def test_a_failed_card_holds_back_only_its_dependants_and_can_be_tried_again(hive):
+    bad = hive.call("kanban", "create", title="Bad", priority="high")
+    hive.call("kanban", "create", title="Behind", depends_on=[1])
+    hive.call("kanban", "create", title="Apart")
+    (flag := hive.root / f"home/fail-{bad['id']}").touch()
+    hive.call("kanban", "run", max_slots=1, argv=[str(hive.script("worker", WORKER))])
+    wait_for(hive, "inreview", "Apart")
+    assert "exit code 3" in hive.call("kanban", "get", card_id=1)["failure"]
+    wait_for(hive, "todo", "Behind")
+    flag.unlink()
+    hive.call("kanban", "update", card_id=1, status="todo")
+    wait_for(hive, "inreview", "Apart", "Bad")
+
+
+def test_a_run_that_can_start_nothing_says_why_and_leaves_nothing(hive):
+    hive.call("kanban", "create", title="Work")
+    with pytest.raises(HiveError, match="as commands"):
+        hive.call("kanban", "run", agent="shell")
+    try:
+        hive.call("kanban", "run", argv=["no-such-program"])
+        reason = hive.wait_asks()[0]["detail"]  # a slow machine finds out after the call
+    except HiveError as error:
+        reason = str(error)
+    assert "not on PATH" in reason
+    assert cards(hive)[0]["assignee"] is None
+    until(lambda: hive.git("branch", "--format=%(refname:short)") == "main")
+
+
+def test_a_ling_cannot_call_unmerged_work_done_and_comments_reopen_it(hive):
+    hive.call("kanban", "create", title="Paint the shed")
+    hive.spawn("ada", worktree=True, card_id="1")
+    hive.wait_screen("ada", "Paint the shed")
+    until(lambda: hive.ling("ada")["queued"] == 0)
+    with pytest.raises(HiveError, match="ada has the card"):
+        hive.spawn("bob", card_id="1")
+    assert (
+        hive.as_ling("ada").call("kanban", "update", {"card_id": "1", "status": "done"})["status"]
+        == "inreview"
+    )
+    hive.call("agent", "dispatch", agent_id="ada", prompt="Blue, please.")
+    wait_for(hive, "inprogress", "Paint the shed")
+
+
+@pytest.mark.full
+@pytest.mark.usefixtures("claude")
+def test_claude_works_a_card_that_is_then_merged(user, model):
+    report = Call("hivemind", {"command": "shout", "event_type": "completed", "message": "Painted."})
+    model.on("Paint the shed", Call("Bash", {"command": "touch shed.txt"}), report)
+    user.call("kanban", "create", title="Paint the shed")
+    user.call("kanban", "run", agent="claude", permission_mode="acceptEdits")
+    assert wait_for(user, "inreview", "Paint the shed")[0]["result"] == "Painted."
+    merge(user, "Paint the shed")
+    assert (user.repo / "shed.txt").exists()
