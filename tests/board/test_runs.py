@@ -119,3 +119,40 @@ def test_claude_works_a_card_that_is_then_merged(user, model):
     assert wait_for(user, "inreview", "Paint the shed")[0]["result"] == "Painted."
     merge(user, "Paint the shed")
     assert (user.repo / "shed.txt").exists()
+
+
+def test_a_run_waits_for_a_set_up_command_to_be_approved_and_then_mended(hive):
+    (hive.repo / ".hive.toml").write_text('[worktrees]\nsetup = "test -e $HOME/mended"\n')
+    hive.call("kanban", "create", title="Work")
+    run = hive.call("kanban", "run", argv=[str(hive.script("worker", WORKER))])
+    hive.call("hivemind", "respond", ask_id=hive.wait_asks()[0]["ask_id"], decision="allow")
+    (ask,) = hive.wait_asks()
+    assert ask["ask_id"] != run["ask_id"]
+    assert "exited with code 1" in ask["detail"]
+    assert hive.git("branch", "--format=%(refname:short)") == "main"
+    (hive.root / "home/mended").touch()
+    hive.call("hivemind", "respond", ask_id=ask["ask_id"], decision="Try again")
+    wait_for(hive, "inreview", "Work")
+
+
+def test_a_stopped_run_starts_no_more_cards(hive):
+    (hold := hive.root / "home/hold").touch()
+    start(hive)
+    assert hive.call("kanban", "stop")["state"] == "stopped"
+    hold.unlink()
+    merge(hive, "Base")
+    until(lambda: not hive.call("agent", "status")["agents"], 60)
+    assert hive.call("kanban", "status")["ready"] == 2
+
+
+@pytest.mark.full
+def test_a_card_whose_spawn_is_cut_short_by_a_crash_starts_once(user):
+    home = user.root / "home"
+    user.configure(worktrees={"setup": "touch $HOME/setting; until [ -e $HOME/go ]; do sleep 0.05; done"})
+    ids = start(user)
+    until((home / "setting").exists)
+    ling = cards(user, status="inprogress")[0]["assignee"]
+    user.kill_hub()
+    (home / "go").touch()
+    assert wait_for(user, "inreview", "Base")[0]["assignee"] == ling
+    assert (home / "starts").read_text().split() == ids[:1]
