@@ -22,6 +22,8 @@ _SHOWN = {
 _SPELT = {"esc": "escape", "return": "enter", "pgup": "pageup", "pgdn": "pagedown", "control": "ctrl"}
 # Groups that are live together on the main screen, beside any one tab.
 _EVERYWHERE = {"app", "tab", "list"}
+# Groups that several tabs have.
+_SHARED = {"ling": ("swarm", "wall"), "search": ("board", "memory", "library")}
 
 
 class Keymap:
@@ -53,7 +55,9 @@ def _live_together(one: str, other: str) -> bool:
     if len(pair) == 1:
         return True
     names = {group.name for group in pair}
-    shared = bool(names & _EVERYWHERE) or names in ({"ling", "swarm"}, {"ling", "wall"})
+    shared = bool(names & _EVERYWHERE) or any(
+        names == {name, tab} for name in _SHARED for tab in _SHARED[name]
+    )
     return shared and not any(group.modal for group in pair)
 
 

@@ -13,6 +13,7 @@ from hive_tui.console.asks.history import history_picker
 from hive_tui.console.asks.opener import AskOpener
 from hive_tui.console.base import BaseApp
 from hive_tui.console.dialogs.help import help_page
+from hive_tui.console.dialogs.ledger import Ledger
 from hive_tui.console.dialogs.palette import palette
 from hive_tui.console.dialogs.projects import project_picker
 from hive_tui.console.dialogs.spawn import SpawnDialog
@@ -31,6 +32,7 @@ APP = Group(
     Action("spawn", "n", "Start a new ling", "new"),
     Action("asks", "a", "Answer the waiting asks", "asks"),
     Action("history", "A", "Search past asks"),
+    Action("usage", "u", "See usage and file claims"),
     Action("projects", "p", "Switch project, or see them all"),
     Action("theme", "T", "Choose a theme"),
     Action("palette", "ctrl+p", "Run an action, or jump to anything", "palette"),
@@ -118,6 +120,9 @@ class MainScreen(Screen[None]):
 
     def action_history(self) -> None:
         self.app.push_screen(history_picker(self.hive))
+
+    def action_usage(self) -> None:
+        self.app.push_screen(Ledger())
 
     def action_projects(self) -> None:
         self.app.push_screen(project_picker(self.hive))

@@ -10,6 +10,7 @@ from hive_tui.console.dialogs.page import Output
 from hive_tui.console.dialogs.story import Story
 from hive_tui.console.look.capture import captured
 from hive_tui.console.records import Ling
+from hive_tui.console.review.view import ReviewView
 from hive_tui.console.tabs.tab import Tab
 
 LING = Group(
@@ -17,6 +18,7 @@ LING = Group(
     "The selected ling",
     Action("attach", "enter", "Attach to its pane; Ctrl+Q comes back", "attach"),
     Action("message", "m", "Send it a message", "message"),
+    Action("diff", "d", "Review its changes, and merge them", "diff"),
     Action("resume", "r", "Resume it", "resume"),
     Action("kill", "x", "Kill it; its work is kept", "kill"),
     Action("interrupt", "i", "Interrupt its turn", "interrupt"),
@@ -58,6 +60,10 @@ class LingTab(Tab):
     def action_message(self) -> None:
         if self.ling:
             self.app.push_screen(MessageDialog(self.ling))
+
+    def action_diff(self) -> None:
+        if self.ling:
+            self.app.push_screen(ReviewView(self.ling))
 
     def action_interrupt(self) -> None:
         self._tell(self.ling, "interrupt")

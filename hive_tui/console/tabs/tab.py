@@ -51,8 +51,12 @@ class Tab(Widget):
             if target:
                 await self.reveal(target)
         except HiveError as error:
-            if not self.hive.hub.trouble:
-                self.hive.complain(str(error))
+            self.failed(str(error))
+
+    def failed(self, problem: str) -> None:
+        """A lost hub has its own line on the screen."""
+        if not self.hive.hub.trouble:
+            self.hive.complain(problem)
 
 
 def all_tabs() -> list[type[Tab]]:

@@ -38,9 +38,9 @@ class Choice(Widget, can_focus=True):
         def control(self) -> "Choice":
             return self.choice
 
-    def __init__(self, words: Sequence[str] = (), *, id: str | None = None) -> None:
+    def __init__(self, words: Sequence[str] = (), *, chosen: str = "", id: str | None = None) -> None:
         super().__init__(id=id)
-        self.words, self._at = list(words), 0
+        self.words, self._at = list(words), words.index(chosen) if chosen in words else 0
 
     @property
     def value(self) -> str:

@@ -1,0 +1,1 @@
+"""The diff view: reading a ling's work, commenting on it and merging it."""

@@ -1,0 +1,94 @@
+"""A ling's changes, as lines to draw."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from hive_tui.console.records import Record
+from hive_tui.core.text import visible
+
+_HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
+_BLOCK = 500
+
+
+class File(Record):
+    path: str
+    old_path: str | None
+    status: str
+    added: int
+    removed: int
+    binary: bool
+    cut: bool
+    patch: str
+
+
+class Commit(Record):
+    commit: str
+    subject: str
+
+
+class Review(Record):
+    branch: str | None
+    target: str | None
+    worktree: bool
+    uncommitted: bool
+    fingerprint: str
+    added: int
+    removed: int
+    conflicts: list[str]
+    warnings: list[str]
+    commits: list[Commit]
+    files: list[File]
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    file: File
+    kind: Literal["file", "hunk", "note", "gap", "+", "-", " "]
+    text: str
+    number: int = 0
+    """In the new file; for a removed line, in the old."""
+    block: list["Line"] = field(default_factory=list, repr=False)
+    """The lines that are coloured together with it: its hunk, or a part of a long one."""
+
+    @property
+    def is_code(self) -> bool:
+        return len(self.kind) == 1
+
+    @property
+    def place(self) -> str:
+        """As a comment names it."""
+        if not self.is_code:
+            return self.file.path
+        return f"{self.file.path}:{self.number}" + (" (removed)" if self.kind == "-" else "")
+
+
+def lines_of(review: Review) -> list[Line]:
+    return [line for file in review.files for line in _lines(file)]
+
+
+def _lines(file: File) -> Iterator[Line]:
+    yield Line(file, "file", "")
+    old = new = 0
+    block: list[Line] = []
+    for row in file.patch.removesuffix("\n").split("\n") if file.patch else ():
+        text = visible(row[1:].removesuffix("\r").expandtabs(4))
+        if hunk := _HUNK.match(row):
+            old, new, block = int(hunk[1]), int(hunk[2]), []
+            yield Line(file, "hunk", f"@{text}")
+        elif row.startswith("\\"):
+            yield Line(file, "note", text.strip())
+        else:
+            block = block if len(block) < _BLOCK else []
+            if row.startswith("-"):
+                block.append(Line(file, "-", text, old, block))
+            else:
+                block.append(Line(file, "+" if row.startswith("+") else " ", text, new, block))
+            old, new = old + (block[-1].kind != "+"), new + (block[-1].kind != "-")
+            yield block[-1]
+    if file.cut:
+        yield Line(file, "note", "The rest is too long to show; `git diff` in its directory has it.")
+    elif not file.patch:
+        yield Line(file, "note", "A binary file." if file.binary else "No line has changed.")
+    yield Line(file, "gap", "")

@@ -1,0 +1,38 @@
+"""The list of changed files."""
+
+from collections.abc import Hashable, Sequence
+
+from rich.text import Text
+
+from hive_tui.console.look.ink import Ink
+from hive_tui.console.look.lines import clip, spread
+from hive_tui.console.review.diff import File, Review
+from hive_tui.console.widgets.rows import Rows
+
+_LETTERS = {"added": ("A", "green"), "deleted": ("D", "red"), "renamed": ("R", "blue")}
+
+
+def figures(changed: File | Review, ink: Ink) -> Text:
+    parts = (("+", changed.added, ink.green), ("-", changed.removed, ink.red))
+    return Text(" ").join(Text(f"{sign}{count:,}", style) for sign, count, style in parts if count)
+
+
+class FileList(Rows[File]):
+    conflicts: Sequence[str] = ()
+
+    def key(self, item: File) -> Hashable:
+        return item.path
+
+    def draw(self, item: File, width: int) -> list[Text]:
+        ink = self.hive.ink
+        letter, colour = (
+            ("!", "red") if item.path in self.conflicts else _LETTERS.get(item.status, ("M", "yellow"))
+        )
+        folder, _, name = item.path.rpartition("/")
+        left = Text.assemble(
+            (f"{letter} ", getattr(ink, colour)),
+            (clip(name, width), ink.text),
+            (f" {clip(folder, width)}", ink.muted),
+        )
+        left.rstrip()
+        return [spread(left, figures(item, ink) if width > 24 else Text(), width)]

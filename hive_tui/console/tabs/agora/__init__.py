@@ -1,0 +1,1 @@
+"""The Agora tab: dialogues between lings."""

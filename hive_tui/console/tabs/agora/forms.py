@@ -1,0 +1,47 @@
+"""Opening a dialogue, and speaking in one."""
+
+from textual.app import ComposeResult
+
+from hive_tui.console.dialogs.draft_form import DraftForm, listed
+from hive_tui.console.dialogs.spawn import LastWord
+from hive_tui.console.tabs.agora.dialogues import Dialogue
+from hive_tui.console.widgets.field import Field
+
+
+class OpenForm(DraftForm[str]):
+    """Its result is the dialogue's id."""
+
+    def __init__(self) -> None:
+        super().__init__("dialogue", "New dialogue")
+
+    def body(self) -> ComposeResult:
+        lings = self.line("participants", "two or more, with commas between; → completes")
+        lings.suggester = LastWord([ling.name for ling in self.hive.swarm.here() if ling.alive])
+        yield Field("Topic", self.line("topic", "The question to settle"))
+        yield Field("Lings", lings)
+        yield Field("Proposal", self.text("message", "A first one, if you have it"))
+
+    async def send(self) -> str:
+        values = self.values
+        opened = await self.hive.hub.call(
+            "agora",
+            "dialogue",
+            topic=values["topic"],
+            participants=listed(values["participants"]),
+            message=values["message"].strip() or None,
+        )
+        return str(opened["dialogue_id"])
+
+
+class SpeakForm(DraftForm[None]):
+    def __init__(self, dialogue: Dialogue) -> None:
+        super().__init__(dialogue.dialogue_id, "Speak", dialogue.topic)
+        self._id = dialogue.dialogue_id
+        self._began = {"signal": "counter" if dialogue.proposal else "propose"}
+
+    def body(self) -> ComposeResult:
+        yield self.text("message", "A new proposal asks every participant to answer again.")
+        yield Field("As", self.choice("signal", ["propose", "counter", "approve", "defer"]))
+
+    async def send(self) -> None:
+        await self.hive.hub.call("agora", "dispatch", dialogue_id=self._id, **self.values)

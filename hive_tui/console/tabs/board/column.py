@@ -1,0 +1,98 @@
+"""One column of cards."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual import events
+from textual.message import Message
+
+from hive_tui.console.look.ink import Ink
+from hive_tui.console.look.lines import clip, spread
+from hive_tui.console.tabs.board.cards import Card
+from hive_tui.console.widgets.rows import Rows
+
+_EMPTY = {
+    "todo": "{board.create} makes a card.\n{board.import} imports a plan.",
+    "inprogress": "{board.run} runs the board.",
+    "inreview": "Finished work waits here.",
+    "done": "Merged work ends here.",
+}
+
+
+@dataclass(frozen=True)
+class Face:
+    """A card, with what is shown on it of other cards and of its ling."""
+
+    card: Card
+    waits_for: list[int]
+    ling_state: str | None
+
+
+def priority_mark(priority: str, ink: Ink) -> Text:
+    return {"high": Text("↑", ink.red), "low": Text("↓", ink.blue)}.get(priority, Text())
+
+
+class Column(Rows[Face]):
+    ALLOW_SELECT = False
+    ROW_HEIGHT = 2
+    CURSOR_WHEN_BLURRED = False
+    filtered = False
+
+    @dataclass
+    class Dropped(Message):
+        """A card was dragged here."""
+
+        card: Card
+        status: str
+
+    def __init__(self, status: str) -> None:
+        super().__init__(id=status, classes="panel")
+        self.status = status
+        self._held: Card | None = None
+
+    def key(self, item: Face) -> Hashable:
+        return item.card.id
+
+    def draw(self, item: Face, width: int) -> list[Text]:
+        ink, card = self.hive.ink, item.card
+        title = Text(
+            clip(card.title, width), ink.muted if card.status == "done" or item.waits_for else ink.text
+        )
+        under = Text.assemble((f"#{card.number} ", ink.muted), self._standing(item, width))
+        mark = Text() if card.status == "done" else priority_mark(card.priority, ink)
+        return [title, spread(under, mark, width)]
+
+    def _standing(self, item: Face, width: int) -> Text:
+        ink, card = self.hive.ink, item.card
+        if card.failure:
+            return Text(f"✗ {clip(card.failure, width)}", ink.red)
+        if card.status == "done":
+            return Text("✓", ink.green)
+        if item.waits_for:
+            return Text("after " + " ".join(f"#{number}" for number in item.waits_for[:width]), ink.muted)
+        name = clip(card.assignee_name or "", width)
+        if not item.ling_state:
+            return Text("ready", ink.green) if card.is_ready else Text(name, ink.muted)
+        glyph, colour = ink.mark(item.ling_state)
+        # A run names its lings after their cards, so there the state says more than the name.
+        return Text(f"{glyph} {item.ling_state if name.startswith(f'{card.number}-') else name}", colour)
+
+    def empty(self) -> Text:
+        return self.hive.hint("No match." if self.filtered else _EMPTY[self.status])
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and (at := (offset.y + self.scroll_offset.y) // self.ROW_HEIGHT) < len(
+            self.items
+        ):
+            self.move_to(at)
+            self._held = self.items[at].card
+            self.capture_mouse()
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        card, self._held = self._held, None
+        self.release_mouse()
+        for other in self.siblings:
+            if card and isinstance(other, Column) and event.screen_offset in other.region:
+                self.post_message(self.Dropped(card, other.status))

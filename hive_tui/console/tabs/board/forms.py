@@ -1,0 +1,143 @@
+"""Writing a card, and importing a plan."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.suggester import Suggester, SuggestFromList
+from textual.widgets import Input
+
+from hive_tui.console.dialogs.draft_form import DraftForm, listed
+from hive_tui.console.fetcher import Fetcher
+from hive_tui.console.look.lines import clip, counted
+from hive_tui.console.look.sheet import dotted
+from hive_tui.console.tabs.board.cards import PRIORITIES, Board, Card
+from hive_tui.console.threads import off_loop
+from hive_tui.console.widgets.field import Field
+from hive_tui.console.widgets.reader import Reader
+from hive_tui.link.errors import HiveError
+
+_PREVIEWED = 200
+_FORMAT = (
+    "Each `## Heading` or `- [ ] item` becomes a card. Under it may stand\n"
+    "`Depends on: Another title`, `Priority: high` and `Files: a.py`."
+)
+
+
+class CardForm(DraftForm[Card]):
+    def __init__(self, board: Board, card: Card | None = None) -> None:
+        super().__init__(
+            card.id if card else "card",
+            "Edit card" if card else "New card",
+            f"#{card.number}" if card else "",
+        )
+        self._card = card
+        self._began = {"priority": "medium"}
+        if card:
+            self._began = {
+                "title": card.title,
+                "description": card.description,
+                "priority": card.priority,
+                "depends_on": ", ".join(f"#{other.number}" for other in board.these(card.depends_on)),
+                "files": ", ".join(card.files),
+                "assignee": card.assignee_name or "",
+            }
+
+    def body(self) -> ComposeResult:
+        assignee = self.line("assignee", "nobody; a run skips a card that has a ling")
+        assignee.suggester = SuggestFromList([ling.name for ling in self.hive.swarm.here()])
+        yield Field("Title", self.line("title", "What is to be done?"))
+        yield Field("Description", self.text("description", "All that a ling needs to do the work"))
+        yield Field("Priority", self.choice("priority", PRIORITIES))
+        yield Field("After", self.line("depends_on", "cards that must be done first, such as #2, #5"))
+        yield Field("Files", self.line("files", "that the work will change, with commas between"))
+        yield Field("Assignee", assignee)
+
+    async def send(self) -> Card:
+        if not self.values["title"].strip():
+            raise HiveError("The title is empty; say in a few words what is to be done.")
+        # Only what was changed is sent, so that a ling's changes to the rest are kept.
+        params: dict[str, Any] = dict(self.changes)
+        if "depends_on" in params:
+            params["depends_on"] = params["depends_on"].replace(",", " ").replace("#", " ").split()
+        if "files" in params:
+            params["files"] = listed(params["files"])
+        if self._card:
+            return Card(**await self.hive.hub.call("kanban", "update", card_id=self._card.id, **params))
+        return Card(**await self.hive.hub.call("kanban", "create", **params))
+
+
+class Paths(Suggester):
+    def __init__(self, root: Path) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+        self._root = root
+
+    async def get_suggestion(self, value: str) -> str | None:
+        return await off_loop(lambda: self._complete(value))
+
+    def _complete(self, value: str) -> str | None:
+        folder, begun = os.path.split(value)
+        try:
+            for path in sorted((self._root / Path(folder).expanduser()).iterdir()):
+                fits = path.name.startswith(begun) and (begun or not path.name.startswith("."))
+                if fits and (path.is_dir() or path.suffix.lower() in (".md", ".markdown", ".json")):
+                    return value + path.name.removeprefix(begun) + "/" * path.is_dir()
+        except (OSError, RuntimeError, ValueError):
+            pass  # half a path names no folder yet
+        return None
+
+
+class ImportForm(DraftForm[str]):
+    """Shows the cards that the plan would make while its path is typed. Its result says what was done."""
+
+    def __init__(self) -> None:
+        super().__init__("plan", "Import a plan")
+        self._path = self.line("path", "Markdown or JSON; → completes")
+        self._path.suggester = Paths(Path(self.hive.swarm.project.root))
+        self._preview = Reader()
+        self._look = Fetcher(
+            self, self._try_out, lambda why: self._preview.show([Text(clip(why, 500), self.hive.ink.muted)])
+        )
+
+    def body(self) -> ComposeResult:
+        yield Field("File", self._path)
+        yield self._preview
+
+    @on(Input.Changed)
+    def on_mount(self) -> None:
+        self._look()
+
+    async def _try_out(self) -> None:
+        ink, path = self.hive.ink, self._path.value.strip()
+        if not path or not await off_loop(lambda: self._is_file(path)):
+            self._preview.show(self.hive.hint(_FORMAT).split())
+            return
+        plan = await self.hive.hub.call("kanban", "import", path=path, dry_run=True)
+        counts = [
+            Text(f"{plan[key]:,} {word}", ink.bold)
+            for key, word in (("created", "new"), ("updated", "changed"), ("unchanged", "as they were"))
+            if plan[key]
+        ]
+        warnings = [Text(clip(warning, 300), ink.yellow) for warning in plan["warnings"][:_PREVIEWED]]
+        titles = [
+            Text.assemble(("• ", ink.accent), (clip(card["title"], 64), ink.text))
+            for card in plan["cards"][:_PREVIEWED]
+        ]
+        self._preview.show([dotted(counts, ink), *warnings, *titles])
+
+    def _is_file(self, path: str) -> bool:
+        # These two answer for any text, where pathlib's raise.
+        return os.path.isfile(Path(self.hive.swarm.project.root, os.path.expanduser(path)))  # noqa: PTH111, PTH113
+
+    async def send(self) -> str:
+        if not (path := self._path.value.strip()):
+            raise HiveError("The path is empty; name a plan, such as PLAN.md.")
+        done = await self.hive.hub.call("kanban", "import", path=path)
+        for warning in done["warnings"][:3]:
+            self.hive.notify(warning, severity="warning", timeout=10)
+        return f"Made {counted(done['created'], 'card')}" + (
+            f" and changed {done['updated']:,}." if done["updated"] else "."
+        )

@@ -1,0 +1,80 @@
+"""A card in full, and the line that says how the run stands."""
+
+from collections import Counter
+
+from rich.text import Text
+
+from hive_tui.console.base import BaseApp
+from hive_tui.console.look.ink import Ink
+from hive_tui.console.look.lines import age, clip
+from hive_tui.console.look.sheet import dotted, excerpt, facts
+from hive_tui.console.tabs.board.cards import COLUMNS, Board, Card
+
+_RELATED = 12
+_RUN_MARKS = {"running": "working", "paused": "blocked", "stopped": "exited", "finished": "completed"}
+
+
+def card_lines(card: Card, board: Board, app: BaseApp) -> list[Text]:
+    ink, ling = app.ink, app.swarm.lings.get(card.assignee or "")
+    rest = app.hint(f"`hive call kanban get` has the rest of card {card.number}.")
+    about = [
+        Text(f"{card.priority} priority", ink.red if card.priority == "high" else ink.muted),
+        Text.assemble(
+            (clip(card.assignee_name or "", 80), ink.text),
+            " " if ling else "",
+            ink.tag(ling.state) if ling else "",
+        ),
+        Text(f"by {clip(card.author, 40)}, {age(card.created)} ago", ink.muted),
+    ]
+    lines = [Text(clip(card.title, 1000), ink.bold), dotted(about, ink)]
+    if card.failure:
+        retry = app.hint("{board.retry} tries it again.")
+        lines += facts("Failed", [Text(clip(card.failure, 2000), ink.red), retry], ink)
+    dependants = [other for other in board.cards.values() if card.id in other.depends_on]
+    lines += facts("After", _related(board.these(card.depends_on), ink), ink)
+    lines += facts("Before", _related(dependants, ink), ink)
+    lines += facts("Files", [Text(clip(", ".join(card.files), 2000), ink.blue)] if card.files else [], ink)
+    if card.result:
+        lines += [Text(), Text("Its ling's report", ink.green), *excerpt(card.result, ink, rest)]
+    if card.description.strip():
+        lines += [Text(), *excerpt(card.description, ink, rest)]
+    return lines
+
+
+def _related(cards: list[Card], ink: Ink) -> list[Text]:
+    lines = [
+        Text.assemble(
+            ("✓ ", ink.green)
+            if card.status == "done"
+            else ("✗ ", ink.red)
+            if card.failure
+            else ("○ ", ink.muted),
+            (f"#{card.number} ", ink.muted),
+            (clip(card.title, 60), ink.text),
+            (f"  {COLUMNS[card.status].lower()}", ink.muted),
+        )
+        for card in cards[:_RELATED]
+    ]
+    return [*lines, Text(f"and {len(cards) - _RELATED:,} more", ink.muted)] if cards[_RELATED:] else lines
+
+
+def run_line(board: Board, ink: Ink) -> Text:
+    cards, run = board.cards.values(), board.run
+    if not cards:
+        return Text()
+    counts = Counter(
+        "failed" if card.failure else "ready" if card.is_ready else card.status for card in cards
+    )
+    glyph, colour = ink.mark(_RUN_MARKS.get(run.state, "idle") if run else "idle")
+    state = Text(f"{glyph} {run.state if run else 'not running'}", colour)
+    if run and run.is_on:
+        state.append(f" {counts['inprogress']}/{run.max_slots}")
+    filled = 10 * counts["done"] // len(cards)
+    done = Text.assemble(
+        ("━" * filled, ink.green),
+        ("━" * (10 - filled), ink.border),
+        (f" {counts['done']:,}/{len(cards):,}", ink.muted),
+    )
+    ready = Text(f"{counts['ready']:,} ready", ink.muted) if counts["ready"] else None
+    failed = Text(f"✗ {counts['failed']:,} failed", ink.red) if counts["failed"] else None
+    return dotted([state, ready, failed, done], ink)

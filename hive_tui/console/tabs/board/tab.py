@@ -1,0 +1,153 @@
+"""What the user can do on the Board tab."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from textual import on
+
+from hive_tui.console.actions import Action, Group
+from hive_tui.console.dialogs.confirm import Confirm
+from hive_tui.console.dialogs.outfit import outfit
+from hive_tui.console.records import Ling
+from hive_tui.console.review.view import ReviewView
+from hive_tui.console.tabs.board.cards import COLUMNS, PRIORITIES, Card, Run
+from hive_tui.console.tabs.board.column import Column
+from hive_tui.console.tabs.board.forms import CardForm, ImportForm
+from hive_tui.console.tabs.board.run_form import RunForm
+from hive_tui.console.tabs.board.view import BoardView
+from hive_tui.console.widgets.rows import Rows
+
+BOARD = Group(
+    "board",
+    "The Board tab",
+    Action("run", "r", "Run the board, or stop it", "run/stop"),
+    Action("review", "d", "Review the card's changes", "review"),
+    Action("retry", "t", "Try a failed card again", "retry"),
+    Action("create", "c", "Make a card", "card"),
+    Action("import", "i", "Import a plan", "import"),
+    Action("edit", "e", "Edit the card", "edit"),
+    Action("open", "enter", "Go to the card's review or its ling, or else edit it", "open"),
+    Action("ling", "o", "Go to the card's ling"),
+    Action("forward", "L,shift+right", "Move the card right", "move", runs="shift(1)"),
+    Action("back", "H,shift+left", "Move the card left", runs="shift(-1)"),
+    Action("raise", "plus,equals_sign", "Raise the card's priority", runs="rank(-1)"),
+    Action("lower", "minus", "Lower the card's priority", runs="rank(1)"),
+    Action("delete", "x,delete", "Delete the card", "delete"),
+    Action("run_with", "R", "Choose the slots, agent and role, and run the board", "run with…"),
+    Action("right", "right,l", "The next column", runs="column(1)"),
+    Action("left", "left,h", "The column before", runs="column(-1)"),
+    order=25,
+)
+
+
+def _beside(words: Sequence[str], word: str, step: int) -> str:
+    return words[max(0, min(words.index(word) + step, len(words) - 1))]
+
+
+class BoardTab(BoardView):
+    NAME, TITLE, KEY = "board", "Board", "2"
+    BINDINGS = BOARD.bindings()
+
+    def on_mount(self) -> None:
+        # A second press must start from what the first has made of it.
+        self._in_turn = asyncio.Lock()
+        self._outfits: dict[str, dict[str, str]] = {}
+
+    @property
+    def ling(self) -> Ling | None:
+        return self.hive.swarm.lings.get(self.card.assignee or "") if self.card else None
+
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        if action in ("edit", "open", "shift", "rank", "delete"):
+            return self.card is not None
+        if action in ("review", "ling"):
+            return self.ling is not None
+        if action == "retry":
+            return bool(self.card and self.card.failure)
+        return super().check_action(action, parameters)
+
+    def action_column(self, step: int) -> None:
+        self.enter(self.columns[_beside(list(COLUMNS), self.column.status, step)])
+
+    def action_shift(self, step: int) -> None:
+        self._change(self.card, lambda card: {"status": _beside(list(COLUMNS), card.status, step)})
+
+    def action_rank(self, step: int) -> None:
+        self._change(self.card, lambda card: {"priority": _beside(PRIORITIES, card.priority, step)})
+
+    def action_retry(self) -> None:
+        self._change(self.card, lambda _: {"status": "todo"})
+
+    @on(Column.Dropped)
+    def _dropped(self, dropped: Column.Dropped) -> None:
+        self._change(dropped.card, lambda _: {"status": dropped.status})
+
+    def _change(self, card: Card | None, changes: Callable[[Card], dict[str, str]]) -> None:
+        async def change(card: Card) -> None:
+            async with self._in_turn:
+                now = self.board.cards.get(card.id, card)
+                self._saved(
+                    Card(**await self.hive.hub.call("kanban", "update", card_id=card.id, **changes(now)))
+                )
+
+        if card:
+            self.hive.attempt(change(card))
+
+    def _saved(self, card: Card | None) -> None:
+        if card:
+            self.board.put(card)
+            self.follow(card.id)
+
+    def action_create(self) -> None:
+        self.app.push_screen(CardForm(self.board), self._saved)
+
+    def action_edit(self) -> None:
+        self.app.push_screen(CardForm(self.board, self.card), self._saved)
+
+    def action_import(self) -> None:
+        self.app.push_screen(ImportForm(), lambda said: self.hive.notify(said) if said else None)
+
+    def action_delete(self) -> None:
+        def delete(yes: bool | None) -> None:
+            if yes and card:
+                self.hive.attempt(self.hive.hub.call("kanban", "delete", card_id=card.id))
+
+        if card := self.card:
+            freed = sum(card.id in other.waits_for for other in self.board.cards.values())
+            after = "\n\nThe cards that come after it will no longer wait for it." if freed else ""
+            self.app.push_screen(Confirm(f"Delete #{card.number}?", card.title + after), delete)
+
+    @on(Rows.Chosen)
+    def action_open(self) -> None:
+        if not self.ling:
+            self.action_edit()
+        elif self.column.status == "inreview":
+            self.action_review()
+        else:
+            self.action_ling()
+
+    def action_ling(self) -> None:
+        if self.ling:
+            self.hive.go("swarm", self.ling.agent_id)
+
+    def action_review(self) -> None:
+        if self.ling:
+            self.app.push_screen(ReviewView(self.ling))
+
+    def action_run(self) -> None:
+        async def toggle() -> None:
+            async with self._in_turn:
+                hub, chosen = self.hive.hub, self._outfits.get(self.hive.swarm.project.id, {})
+                if self.board.run and self.board.run.is_on:
+                    self.board.run = Run(**await hub.call("kanban", "stop"))
+                    self.hive.notify("No more cards will start. Lings at work carry on.")
+                else:
+                    self.board.run = Run(**await hub.call("kanban", "run", **outfit(chosen)))
+
+        self.hive.attempt(toggle())
+
+    def action_run_with(self) -> None:
+        project, run = self.hive.swarm.project.id, self.board.run
+        last = self._outfits.get(project, {}) | ({"max_slots": str(run.max_slots)} if run else {})
+        self.app.push_screen(RunForm(last), lambda chosen: self._outfits.update({project: chosen or last}))

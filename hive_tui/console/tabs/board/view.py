@@ -1,0 +1,151 @@
+"""The board as it is drawn and kept current. tab.py has what the user can do to it."""
+
+from functools import partial
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
+
+from hive_tui.console.base import BaseApp
+from hive_tui.console.dialogs.picker import Pick
+from hive_tui.console.records import Event
+from hive_tui.console.swarm import News
+from hive_tui.console.tabs.board.cards import COLUMNS, Board, Card, Run
+from hive_tui.console.tabs.board.column import Column, Face
+from hive_tui.console.tabs.board.sheet import card_lines, run_line
+from hive_tui.console.tabs.search_tab import SearchTab
+from hive_tui.console.threads import off_loop
+from hive_tui.console.widgets.panel import entitle
+from hive_tui.console.widgets.reader import Reader
+from hive_tui.console.widgets.rows import Rows
+from hive_tui.console.widgets.search import SearchField
+from hive_tui.core.text import one_line
+
+_FOUND = 20
+
+
+class BoardView(SearchTab):
+    def compose(self) -> ComposeResult:
+        self.board = Board()
+        self.columns = {status: Column(status) for status in COLUMNS}
+        self.column = self.columns["todo"]
+        self.field = SearchField("/ filter")
+        self._standing, self._reason = Static(classes="standing"), Static(classes="remark")
+        self._sheet, self._on_sheet = Reader(id="card", classes="panel sheet"), ""
+        self._meanwhile: list[Event] | None = None
+        yield Horizontal(self.field, self._standing, classes="bar")
+        yield self._reason
+        yield Horizontal(*self.columns.values(), id="columns")
+        yield self._sheet
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.narrow())
+
+    @property
+    def results(self) -> Column:
+        return self.column
+
+    @property
+    def card(self) -> Card | None:
+        return self.column.current.card if self.column.current else None
+
+    async def load(self) -> None:
+        hub, board = self.hive.hub, Board()
+        meanwhile = self._meanwhile = []
+        run = (await hub.call("kanban", "status"))["run"]
+        rows = (await hub.call("kanban", "list"))["cards"]
+        board.cards = await off_loop(lambda: {row["id"]: Card(**row) for row in rows})
+        board.run = Run(**run) if run else None
+        for event in meanwhile:
+            board.apply(event)
+        self.board, self._meanwhile = board, None
+        self.narrow()
+
+    def heard(self, news: News) -> None:
+        here = [event for event in news.events if event.project == self.hive.swarm.project.id]
+        changes = [event for event in here if event.kind.startswith(("card.", "run."))]
+        for event in changes:
+            self.board.apply(event)
+        if self._meanwhile is not None:
+            self._meanwhile += changes
+        if changes or news.has("ling."):
+            self.narrow()
+
+    def narrow(self) -> None:
+        board, words = self.board, self.field.value.casefold().split()
+        for status, column in self.columns.items():
+            cards = [card for card in board.cards.values() if card.status == status]
+            shown = [card for card in cards if card.matches(words)] if words else cards
+            column.filtered = bool(words)
+            column.show([self._face(card) for card in sorted(shown, key=lambda card: card.place)])
+            entitle(column, COLUMNS[status], f"{len(shown):,}" if cards else "")
+        if self.field.has_focus and not self.column.items:
+            self.column = next((each for each in self.columns.values() if each.items), self.column)
+        self._standing.update(run_line(board, self.hive.ink))
+        reason = board.run.reason if board.run and board.run.state != "finished" else None
+        self._reason.update(Content(one_line(reason or "", 400)))
+        self._reason.display = bool(reason)
+        self._describe()
+
+    def _face(self, card: Card) -> Face:
+        ling = self.hive.swarm.lings.get(card.assignee or "")
+        return Face(
+            card, [other.number for other in self.board.these(card.waits_for)], ling.state if ling else None
+        )
+
+    async def reveal(self, target: str) -> None:
+        self.field.value = ""
+        self.follow(target)
+
+    def follow(self, card_id: str) -> None:
+        self.narrow()
+        if card := self.board.cards.get(card_id):
+            self.enter(self.columns[card.status])
+            self.column.select(card.id)
+
+    def enter(self, column: Column) -> None:
+        self.column = column
+        if self.display:
+            self.screen.set_focus(column)
+
+    @classmethod
+    async def find(cls, app: BaseApp, query: str) -> list[Pick]:
+        if (number := query.strip().removeprefix("#")).isdecimal() and query.strip().startswith("#"):
+            rows = [await app.hub.call("kanban", "get", card_id=number)]
+        else:
+            rows = (await app.hub.call("kanban", "list", query=query))["cards"][:_FOUND]
+        return [
+            Pick(
+                card.title,
+                partial(app.go, cls.NAME, card.id),
+                f"#{card.number} {COLUMNS[card.status].lower()}",
+                "card",
+            )
+            for card in map(Card.model_validate, rows)
+        ]
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(self.screen.focused, Column):
+            self.column = self.screen.focused
+            self._moved()
+
+    @on(Rows.Moved)
+    def _moved(self) -> None:
+        self.call_after_refresh(self._describe)  # the cursor first
+
+    def _describe(self) -> None:
+        card = self.card
+        for column in self.columns.values():
+            column.set_class(column is self.column, "-current")
+        entitle(self._sheet, f"#{card.number}" if card else "Card", COLUMNS[card.status] if card else "")
+        advice = self.hive.hint(
+            "No card is selected."
+            if self.board.cards
+            else "Import a plan with {board.import}, run it with {board.run}, and answer the lings as they ask."
+        )
+        lines = card_lines(card, self.board, self.hive) if card else [advice]
+        self._sheet.show(lines, keep_place=bool(card and card.id == self._on_sheet))
+        self._on_sheet = card.id if card else ""
+        self.refresh_bindings()

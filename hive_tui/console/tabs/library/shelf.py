@@ -1,0 +1,107 @@
+"""What the library holds: fetching it, listing it, and laying one item out."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from pathlib import Path
+
+from rich.text import Text
+
+from hive_tui.console.hub import Hub
+from hive_tui.console.look.ink import Ink
+from hive_tui.console.look.lines import clip, spread
+from hive_tui.console.look.sheet import dotted, excerpt, facts
+from hive_tui.console.records import Record
+from hive_tui.console.threads import off_loop
+from hive_tui.console.widgets.rows import Rows
+from hive_tui.core import frontmatter
+from hive_tui.link.errors import HiveError
+
+_COLOURS = {"broken": "red", "role": "magenta", "preset": "green", "seed": "cyan"}
+
+
+class Item(Record):
+    kind: str
+    name: str
+    description: str = ""
+    source: str = ""
+    path: str | None = None
+    model: str | None = None
+    tools: list[str] | None = None
+    presets: list[str] | None = None
+    tags: list[str] | None = None
+
+    def matches(self, words: list[str]) -> bool:
+        text = f"{self.name} {self.description} {' '.join(self.tags or ())}".casefold()
+        return all(word in text for word in words)
+
+    def label(self, ink: Ink) -> Text:
+        return Text(self.kind, getattr(ink, _COLOURS[self.kind]))
+
+
+async def everything(hub: Hub, root: str) -> list[Item]:
+    """Files that could not be read come first."""
+    roles, presets = await hub.call("agent", "definitions"), await hub.call("preset", "list")
+    seeds = [await hub.call("memory", "seed_list", directory=None)]
+    with suppress(HiveError):  # most projects have no seeds of their own
+        seeds.append(await hub.call("memory", "seed_list", directory=root))
+    problems = [problem for listing in (roles, presets, *seeds) for problem in listing["problems"]]
+    return [
+        *(
+            Item(kind="broken", name=Path(row["path"]).name, path=row["path"], description=row["message"])
+            for row in problems
+        ),
+        *(Item(kind="role", **row) for row in roles["definitions"]),
+        *(Item(kind="preset", **row) for row in presets["presets"]),
+        *(
+            Item(kind="seed", description=row["title"], **row)
+            for listing in seeds
+            for row in listing["seeds"]
+        ),
+    ]
+
+
+async def text_of(item: Item, hub: Hub) -> str:
+    if item.kind == "role":
+        return str((await hub.call("agent", "definitions", role=item.name))["definitions"][0]["content"])
+    if item.kind == "preset":
+        return str((await hub.call("preset", "get", name=item.name))["content"])
+    if item.kind == "seed" and item.path:
+        return (await off_loop(lambda: frontmatter.read(Path(item.path or "")))).body
+    return ""
+
+
+def item_lines(item: Item, text: str, ink: Ink) -> list[Text]:
+    lines = [dotted([item.label(ink), Text(clip(item.source, 40), ink.muted)], ink)]
+    if item.kind in ("role", "broken"):
+        lines.append(Text(clip(item.description, 2000), ink.red if item.kind == "broken" else ink.text))
+    for label, words in (
+        ("Model", [item.model]),
+        ("Presets", item.presets),
+        ("Tools", item.tools),
+        ("Tags", item.tags),
+        ("File", [item.path if item.source != "built-in" else None]),
+    ):
+        value = ", ".join(filter(None, words or ()))
+        lines += facts(label, [Text(clip(value, 1000), ink.blue)] if value else [], ink, 9)
+    return [*lines, Text(), *excerpt(text, ink, Text("Its file has the rest.", ink.muted))]
+
+
+class Shelf(Rows[Item]):
+    ROW_HEIGHT = 2
+    role = ""
+    presets: tuple[str, ...] = ()
+    """The role and the presets that are picked for the next spawn."""
+
+    def key(self, item: Item) -> Hashable:
+        return item.kind, item.name, item.path
+
+    def draw(self, item: Item, width: int) -> list[Text]:
+        ink, name = self.hive.ink, Text(clip(item.name, width), self.hive.ink.text)
+        if item.kind == "role" and item.name == self.role:
+            name.append(" ✓", ink.key)
+        elif item.kind == "preset" and item.name in self.presets:
+            name.append(f" ✓{self.presets.index(item.name) + 1}", ink.key)
+        return [spread(name, item.label(ink), width), Text(clip(item.description, width), ink.muted)]
+
+    def empty(self) -> Text:
+        return self.hive.hint("Nothing matches.\n{search.unsearch} clears the search.")

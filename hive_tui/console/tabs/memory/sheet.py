@@ -1,0 +1,68 @@
+"""An entry in full, and how the index stands."""
+
+from rich.text import Text
+
+from hive_tui.console.base import BaseApp
+from hive_tui.console.look.ink import Ink
+from hive_tui.console.look.lines import age, clip
+from hive_tui.console.look.sheet import dotted, excerpt
+from hive_tui.console.tabs.memory.entries import Entry, Index
+
+_EDGES = 50
+
+
+def entry_lines(entry: Entry, app: BaseApp) -> list[Text]:
+    ink = app.ink
+    where = "every project" if entry.scope == "global" else app.swarm.project_name(entry.scope)
+    life = ink.red if entry.state != "live" else ink.accent if entry.pinned else ink.muted
+    author = "a seed" if entry.author_role == "seed" else f"by {clip(entry.author, 40)}"
+    lines = [
+        dotted([entry.kind(ink), Text(clip(where, 30), ink.muted), Text(entry.life, life)], ink),
+        Text(
+            f"{author}, {age(entry.created)} ago" + (f" · weight {entry.weight:g}" if entry.weight else ""),
+            ink.muted,
+        ),
+    ]
+    if entry.own_tags:
+        lines.append(Text(clip(", ".join(entry.own_tags), 1000), ink.blue))
+    lines += [Text(), *excerpt(entry.content, ink, app.hint("There is more; {memory.edit} opens all of it."))]
+    if entry.edges:
+        lines += [Text(), Text.assemble(("Edges  ", ink.key), app.hint("{memory.edges} follows one"))]
+        lines += [
+            Text.assemble((f"{entry.tie(edge)} ", ink.magenta), (clip(edge.preview, 100), ink.text))
+            for edge in entry.edges[:_EDGES]
+        ]
+    return lines
+
+
+def index_line(index: Index, ink: Ink) -> Text:
+    if download := index.download:
+        filled = min(20, 20 * download.done // download.total) if download.total else 0
+        size = f" {download.done / 1e6:.0f}" + (
+            f" of {download.total / 1e6:.0f} MB" if download.total else " MB"
+        )
+        return Text.assemble(
+            ("↓ fetching the model ", ink.blue),
+            ("━" * filled, ink.accent),
+            ("━" * (20 - filled), ink.border),
+            (size, ink.muted),
+        )
+    if index.state in ("off", "unavailable"):
+        state = (
+            Text("▲ keyword search only", ink.yellow)
+            if index.state != "off"
+            else Text("○ keyword search only", ink.muted)
+        )
+        return dotted([state, Text(clip(index.note or "", 400), ink.muted)], ink)
+    glyph, colour = ink.mark({"ready": "working", "asleep": "idle"}.get(index.state, "starting"))
+    return dotted(
+        [
+            Text(
+                f"{glyph} {clip(index.embedder or '', 30)} embedder {index.state}".replace("  ", " "), colour
+            ),
+            Text(f"{index.pending:,} to index, found by keyword meanwhile", ink.muted)
+            if index.pending
+            else None,
+        ],
+        ink,
+    )

@@ -1,0 +1,111 @@
+"""What the user can do on the Memory tab."""
+
+from functools import partial
+from typing import Any
+
+from textual import on
+
+from hive_tui.console.actions import Action, Group
+from hive_tui.console.dialogs.confirm import Confirm
+from hive_tui.console.dialogs.picker import Pick, Picker
+from hive_tui.console.tabs.memory.entries import Brief, Entry
+from hive_tui.console.tabs.memory.form import EntryForm
+from hive_tui.console.tabs.memory.view import MemoryView
+from hive_tui.console.widgets.rows import Rows
+
+MEMORY = Group(
+    "memory",
+    "The Memory tab",
+    Action("create", "c", "Add an entry", "add"),
+    Action("edit", "e", "Edit the entry", "edit"),
+    Action("pin", "P", "Pin the entry, so that it never expires, or unpin it", "pin"),
+    Action("release", "x", "Release the entry from retrieval, or restore it", "release"),
+    Action("promote", "plus,equals_sign", "Promote the entry: keep it longer", "promote"),
+    Action("demote", "minus", "Demote the entry: keep it less long"),
+    Action("pollinate", "S", "Pollinate: share the entry with every project", "pollinate"),
+    Action("edges", "enter", "Follow one of the entry's edges"),
+    Action("type", "t", "Filter by type", runs="turn(0)"),
+    Action("scope", "s", "Filter by scope", runs="turn(1)"),
+    Action("state", "v", "Show live, released, expired or superseded entries", runs="turn(2)"),
+    order=35,
+)
+
+
+class MemoryTab(MemoryView):
+    NAME, TITLE, KEY = "memory", "Memory", "3"
+    BINDINGS = MEMORY.bindings()
+
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        brief = self.list.current
+        if action in ("edit", "pin", "release", "promote", "demote"):
+            return brief is not None
+        if action == "pollinate":
+            return bool(brief and brief.scope != "global")
+        if action == "edges":
+            return bool(self.entry and self.entry.edges)
+        if action == "unsearch" and any(dial.at for dial in self.dials):
+            return True
+        return super().check_action(action, parameters)
+
+    def action_turn(self, dial: int) -> None:
+        self.dials[dial].turn()
+
+    def action_unsearch(self) -> None:
+        self.clear()
+        super().action_unsearch()
+
+    def action_create(self) -> None:
+        self.app.push_screen(EntryForm(), lambda id_: self.reload(id_) if id_ else None)
+
+    @on(Rows.Chosen)
+    def action_edit(self) -> None:
+        async def edit(brief: Brief) -> None:
+            entry = Entry(**await self.hive.hub.call("memory", "get", id=brief.id, peek=True))
+            if self.screen.is_active:
+                self.app.push_screen(EntryForm(entry))
+
+        if self.list.current:
+            self.hive.attempt(edit(self.list.current))
+
+    def action_pin(self) -> None:
+        if brief := self.list.current:
+            self.hive.attempt(self.hive.hub.call("memory", "pin", id=brief.id, undo=brief.pinned))
+
+    def action_release(self) -> None:
+        if brief := self.list.current:
+            live = brief.state == "live"
+            said = self.hive.hint(
+                "Released. {memory.state} shows released entries, and {memory.release} there restores one."
+            )
+            self.hive.attempt(
+                self.hive.hub.call("memory", "release", id=brief.id, undo=not live),
+                said.plain if live else "Restored.",
+            )
+
+    def action_promote(self) -> None:
+        self._shift("promote")
+
+    def action_demote(self) -> None:
+        self._shift("demote")
+
+    def _shift(self, command: str) -> None:
+        if brief := self.list.current:
+            self.hive.attempt(self.hive.hub.call("memory", command, id=brief.id))
+
+    def action_pollinate(self) -> None:
+        def share(yes: bool | None) -> None:
+            if yes and brief:
+                self.hive.attempt(
+                    self.hive.hub.call("memory", "pollinate", id=brief.id), "Every project has it now."
+                )
+
+        if brief := self.list.current:
+            self.app.push_screen(Confirm("Share it with every project?", brief.preview), share)
+
+    def action_edges(self) -> None:
+        if entry := self.entry:
+            picks = [
+                Pick(edge.preview, partial(self.reload, entry.other_end(edge)), hint=entry.tie(edge))
+                for edge in entry.edges
+            ]
+            self.app.push_screen(Picker("Edges", picks))

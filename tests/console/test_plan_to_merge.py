@@ -1,0 +1,41 @@
+from pathlib import Path
+
+from tests.rig.puppet import ask, shout, steps
+from tests.rig.puppets import Puppets
+
+
+async def test_a_plan_is_imported_run_answered_and_merged_without_leaving_the_console(hive, console):
+    Puppets(hive)
+    hive.configure(spawn={"agent": "scripted"})
+
+    def section(title, after=""):
+        script = steps(
+            ask(f"Go on with {title}?", options=["yes", "no"]), shout("completed", f"{title} is built.")
+        )
+        return f"## {title}\n{after}\n\n{script}\n\n"
+
+    (hive.root / "plan.md").write_text(section("Schema") + section("Cart", "Depends on: Schema"))
+    async with console() as ui:
+        await ui.press("2", "i")
+        await ui.type("../pl")
+        await ui.sees("../plan.md")
+        await ui.press("right")
+        await ui.sees("2 new", "• Cart")
+        await ui.press("enter")
+        await ui.sees("after #1", within="#todo")
+        await ui.press("r")
+        for number, title in enumerate(["Schema", "Cart"], 1):
+            await ui.sees(f"Go on with {title}?", "1 of 1", timeout=60)
+            tree = Path(hive.ling(hive.call("kanban", "get", card_id=str(number))["assignee"])["worktree"])
+            assert (tree / "Schema.txt").exists() == (title == "Cart"), "it starts from the merged code"
+            (tree / f"{title}.txt").write_text(f"{title} work\n")
+            await ui.press("1")
+            await ui.sees(title, within="#inreview")
+            await ui.press("h", "h", "l", "l")
+            await ui.sees(f"{title} is built.", within="#card")
+            await ui.press("enter")
+            await ui.sees(f"+ {title} work")
+            await ui.press("m", "enter")
+            await ui.until(lambda number=number: hive.call("kanban", "status")["done"] == number)
+        await ui.sees("✓ finished", "2/2")
+    assert hive.git("ls-tree", "--name-only", "main").split() == ["Cart.txt", "README.md", "Schema.txt"]
