@@ -60,7 +60,7 @@ async def test_search_follows_the_typing_and_any_text_is_text(hive, console):
         await ui.press("escape")
         await ui.pilot.click("Dial")
         await ui.sees("Entries · 1 ", "Zebras", within="EntryList")
-        await ui.sees("keyword search only")
+        await ui.sees("Searching by keyword")
 
 
 async def test_the_palette_and_an_edge_lead_to_entries_outside_the_listing(hive, console):

@@ -6,7 +6,6 @@ MARKUP = "[/] [/x/y] a [b"
 
 
 async def test_the_library_is_searched_and_shows_the_prompt_that_a_spawn_would_get(hive, console):
-    Puppets(hive)
     hive.call("preset", "add", name="quokka", content=f"# Quokka\n\nSmile {MARKUP} always.\n")
     (hive.home.config / "seeds").mkdir(exist_ok=True)
     (hive.home.config / "seeds" / "bad.md").write_text("---\ntype: nonsense\n---\nText\n")
@@ -52,7 +51,7 @@ async def test_the_agora_follows_a_dialogue_to_consensus(hive, console):
         say("ada", "propose", f"Floats {MARKUP}")
         say("bob", "approve")
         await ui.sees("bob  ✓ approve", within="#stances")
-        await ui.press("m")
+        await ui.press("enter")
         await ui.type("Cents")
         await ui.press("enter")
         await ui.sees("bob  ◌ awaited", "Proposed: Cents", within="#stances")

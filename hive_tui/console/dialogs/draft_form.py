@@ -30,6 +30,9 @@ class DraftForm(Form[Result]):
     async def send(self) -> Result:
         raise NotImplementedError
 
+    def on_resize(self) -> None:
+        self.set_class(self.app.size.height >= 28, "-tall")
+
     def line(self, name: str, placeholder: str = "") -> Input:
         control = Input(self._start(name), placeholder, compact=True, select_on_focus=False, id=name)
         self._controls[name] = control

@@ -10,6 +10,7 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from hive_tui.console.actions import Action, Group
+from hive_tui.console.asks.queue import AskQueue
 from hive_tui.console.dialogs.confirm import Confirm
 from hive_tui.console.dialogs.dialog import Dialog
 from hive_tui.console.fetcher import Fetcher
@@ -37,6 +38,7 @@ REVIEW = Group(
     Action("next", "right,right_square_bracket,l", "The next file", "next file", runs="file(1)"),
     Action("previous", "left,left_square_bracket,h", "The file before", runs="file(-1)"),
     Action("remove", "X", "Remove the ling and its worktree", "remove"),
+    Action("asks", "a", "Answer the waiting asks", "asks"),
     Action("again", "r", "Read the changes again"),
     Action("leave", "q,d", "Close the view; unsent comments are kept", runs="close"),
     order=80,
@@ -99,7 +101,6 @@ class ReviewView(Dialog[None]):
     def _commented(self, _: object = None) -> None:
         self._patch.lay_out(self._lines, self._comments.by_place())
         self._sum_up()
-        self.refresh_bindings()
 
     def _sum_up(self) -> None:
         ink, review, unsent = self.hive.ink, self._review, len(self._comments.by_place())
@@ -121,17 +122,24 @@ class ReviewView(Dialog[None]):
                     )
                 )
             lines += [Text(f"▲ {clip(warning, 200)}", ink.yellow) for warning in review.warnings]
+        if waiting := len(self.hive.swarm.asks):
+            parts.append(Text(f" ◆ {waiting} waiting ", ink.badge))
         self._summary.update(Text("\n").join([dotted(parts, ink), *lines]))
         entitle(self._files, "Files", str(len(review.files)) if review else "")
+        self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
         review = self._review
         return {
             "merge": bool(review and review.worktree and not review.conflicts),
             "hand_back": bool(review and review.conflicts),
+            "asks": bool(self.hive.swarm.asks),
             "comment": bool(self._lines),
             "file": len(self._files.items) > 1,
         }.get(action, True)
+
+    def action_asks(self) -> None:
+        self.app.push_screen(AskQueue(None))
 
     def action_file(self, step: int) -> None:
         self._files.action_move(step)

@@ -20,7 +20,7 @@ AGORA = Group(
     "agora",
     "The Agora tab",
     Action("open", "c", "Open a dialogue between lings", "dialogue"),
-    Action("speak", "m,enter", "Take a turn in the dialogue", "speak"),
+    Action("speak", "enter", "Take a turn in the dialogue", "speak"),
     order=37,
 )
 

@@ -106,8 +106,10 @@ class ImportForm(DraftForm[str]):
         yield Field("File", self._path)
         yield self._preview
 
-    @on(Input.Changed)
     def on_mount(self) -> None:
+        self._look()
+
+    def on_input_changed(self) -> None:
         self._look()
 
     async def _try_out(self) -> None:

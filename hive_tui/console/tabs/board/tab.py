@@ -138,7 +138,7 @@ class BoardTab(BoardView):
     def action_run(self) -> None:
         async def toggle() -> None:
             async with self._in_turn:
-                hub, chosen = self.hive.hub, self._outfits.get(self.hive.swarm.project.id, {})
+                hub, chosen = self.hive.hub, self._last_outfit()
                 if self.board.run and self.board.run.is_on:
                     self.board.run = Run(**await hub.call("kanban", "stop"))
                     self.hive.notify("No more cards will start. Lings at work carry on.")
@@ -148,6 +148,9 @@ class BoardTab(BoardView):
         self.hive.attempt(toggle())
 
     def action_run_with(self) -> None:
-        project, run = self.hive.swarm.project.id, self.board.run
-        last = self._outfits.get(project, {}) | ({"max_slots": str(run.max_slots)} if run else {})
+        project, last = self.hive.swarm.project.id, self._last_outfit()
         self.app.push_screen(RunForm(last), lambda chosen: self._outfits.update({project: chosen or last}))
+
+    def _last_outfit(self) -> dict[str, str]:
+        slots = {"max_slots": str(self.board.run.max_slots)} if self.board.run else {}
+        return self._outfits.get(self.hive.swarm.project.id, {}) | slots

@@ -24,6 +24,7 @@ from hive_tui.console.widgets.search import SearchField
 from hive_tui.core.text import one_line
 
 _FOUND = 20
+_SHORT = {"inprogress": "Doing", "inreview": "Review"}
 
 
 class BoardView(SearchTab):
@@ -42,6 +43,9 @@ class BoardView(SearchTab):
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.narrow())
+
+    def on_resize(self) -> None:
+        self.narrow()
 
     @property
     def results(self) -> Column:
@@ -75,12 +79,13 @@ class BoardView(SearchTab):
 
     def narrow(self) -> None:
         board, words = self.board, self.field.value.casefold().split()
+        titles = COLUMNS | (_SHORT if self.screen.size.width < 110 else {})
         for status, column in self.columns.items():
             cards = [card for card in board.cards.values() if card.status == status]
             shown = [card for card in cards if card.matches(words)] if words else cards
             column.filtered = bool(words)
             column.show([self._face(card) for card in sorted(shown, key=lambda card: card.place)])
-            entitle(column, COLUMNS[status], f"{len(shown):,}" if cards else "")
+            entitle(column, titles[status], f"{len(shown):,}" if cards else "")
         if self.field.has_focus and not self.column.items:
             self.column = next((each for each in self.columns.values() if each.items), self.column)
         self._standing.update(run_line(board, self.hive.ink))

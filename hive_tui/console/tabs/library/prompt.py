@@ -18,6 +18,8 @@ from hive_tui.console.widgets.reader import Reader
 class PromptPreview(OutfitForm[dict[str, str]]):
     """It follows the fields as they are typed. Sent, its result is what they hold, to spawn a ling with."""
 
+    AUTO_FOCUS = "#prompt"
+
     def __init__(self, role: str, presets: list[str]) -> None:
         super().__init__("preview", "What a new ling is told", "enter takes these to the spawn dialog")
         self._began = {"role": role, "presets": ", ".join(presets)}
@@ -37,7 +39,6 @@ class PromptPreview(OutfitForm[dict[str, str]]):
 
     def on_mount(self) -> None:
         self._look()
-        self.call_after_refresh(self.set_focus, self._prompt)
 
     async def _draft_prompt(self) -> None:
         ink, draft = self.hive.ink, await self.hive.hub.call("agent", "prompt", **outfit(self.values))

@@ -48,12 +48,8 @@ def index_line(index: Index, ink: Ink) -> Text:
             (size, ink.muted),
         )
     if index.state in ("off", "unavailable"):
-        state = (
-            Text("▲ keyword search only", ink.yellow)
-            if index.state != "off"
-            else Text("○ keyword search only", ink.muted)
-        )
-        return dotted([state, Text(clip(index.note or "", 400), ink.muted)], ink)
+        glyph, colour = ("○", ink.muted) if index.state == "off" else ("▲", ink.yellow)
+        return Text(f"{glyph} {clip(index.note or 'Searching by keyword.', 400)}", colour)
     glyph, colour = ink.mark({"ready": "working", "asleep": "idle"}.get(index.state, "starting"))
     return dotted(
         [

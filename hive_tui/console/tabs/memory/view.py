@@ -21,7 +21,7 @@ from hive_tui.console.widgets.search import Dial, SearchField
 
 _PAGE, _MOST, _HITS = 200, 10_000, 50
 _TAG = "tag:"
-_SCOPES = {"in reach": None, "project": "project", "global": "global", "all projects": "all"}
+_SCOPES = {"here + global": None, "project": "project", "global": "global", "all projects": "all"}
 
 
 class MemoryView(SearchTab):
