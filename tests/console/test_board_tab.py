@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.rig.console import LARGE
 
 MARKUP = "[/] [/x/y] a [b"
@@ -38,6 +40,7 @@ async def test_a_card_is_made_edited_moved_and_deleted(hive, console):
         assert list(cards(hive)) == ["Schema"]
 
 
+@pytest.mark.full
 async def test_a_refused_card_keeps_what_was_typed_and_so_does_escape(hive, console):
     hive.call("kanban", "create", title="Schema")
     hive.call("kanban", "create", title="Cart", depends_on=["1"])
@@ -85,6 +88,7 @@ async def test_a_card_is_dragged_to_another_column(hive, console):
         assert cards(hive)["Schema"]["status"] == "done"
 
 
+@pytest.mark.full
 async def test_the_palette_finds_one_of_two_thousand_cards(hive, console):
     (hive.repo / "plan.json").write_text(json.dumps([{"title": f"Job {n:04}"} for n in range(1, 2001)]))
     hive.call("kanban", "import", path="plan.json")

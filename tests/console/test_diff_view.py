@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from tests.rig.puppets import Puppets
 
 CART = "def total(items):\n    return sum(items)\n"
@@ -58,6 +60,7 @@ async def test_comments_go_back_and_only_the_work_that_was_seen_is_merged(hive, 
     assert hive.git("rev-list", "--count", "main") == "3", "a squash is one commit"
 
 
+@pytest.mark.full
 async def test_a_conflict_is_handed_back_and_removing_asks_before_work_is_lost(hive, console):
     puppets, tree = at_work(hive)
     commit(hive, "cart.py", CART.replace("sum(items)", "0"))
@@ -78,6 +81,7 @@ async def test_a_conflict_is_handed_back_and_removing_asks_before_work_is_lost(h
     assert hive.git("for-each-ref", "refs/hive/removed")
 
 
+@pytest.mark.full
 async def test_ten_thousand_lines_can_be_read_to_their_end(hive, console):
     _, tree = at_work(hive)
     (tree / "big.py").write_text("".join(f"value_{n} = {n}\n" for n in range(1, 10_001)))

@@ -1,3 +1,5 @@
+import pytest
+
 from hive_tui.console.tabs.memory.entries import Index
 from hive_tui.console.tabs.memory.sheet import index_line
 
@@ -8,6 +10,7 @@ def add(hive, content, **params):
     return hive.call("memory", "add", content=content, **params)["id"]
 
 
+@pytest.mark.full
 async def test_an_entry_is_added_edited_pinned_promoted_shared_released_and_restored(hive, console):
     async with console() as ui:
         await ui.press("3")
@@ -63,6 +66,7 @@ async def test_search_follows_the_typing_and_any_text_is_text(hive, console):
         await ui.sees("Searching by keyword")
 
 
+@pytest.mark.full
 async def test_the_palette_and_an_edge_lead_to_entries_outside_the_listing(hive, console):
     old, new = add(hive, "Use floats"), add(hive, "Use integer cents")
     hive.call("kg", "edge", **{"from": new, "to": old, "relation": "supersedes"})

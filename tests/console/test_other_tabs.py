@@ -1,3 +1,5 @@
+import pytest
+
 from tests.rig.console import LARGE
 from tests.rig.puppet import steps
 from tests.rig.puppets import Puppets
@@ -5,6 +7,7 @@ from tests.rig.puppets import Puppets
 MARKUP = "[/] [/x/y] a [b"
 
 
+@pytest.mark.full
 async def test_the_library_is_searched_and_shows_the_prompt_that_a_spawn_would_get(hive, console):
     hive.call("preset", "add", name="quokka", content=f"# Quokka\n\nSmile {MARKUP} always.\n")
     (hive.home.config / "seeds").mkdir(exist_ok=True)
@@ -61,6 +64,7 @@ async def test_the_agora_follows_a_dialogue_to_consensus(hive, console):
         await ui.sees(f"Floats {MARKUP}", "« counter", within="#turns")
 
 
+@pytest.mark.full
 async def test_a_prompt_that_a_claim_holds_names_the_holder(hive, console, tmp_path):
     puppets = Puppets(hive)
     for name in ("ada", "bob"):

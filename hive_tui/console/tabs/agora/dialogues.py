@@ -98,5 +98,5 @@ def turn_lines(turns: list[Turn], ink: Ink) -> list[Text]:
                 mark(turn.signal, ink),
             )
         )
-        lines += [Text.assemble(("│ ", ink.border), line) for line in excerpt(turn.message, ink, rest)]
-    return [rest, *lines] if len(turns) > _TURNS else lines
+        lines += [*excerpt(turn.message, ink, rest), Text()]
+    return [rest, *lines[:-1]] if len(turns) > _TURNS else lines[:-1]

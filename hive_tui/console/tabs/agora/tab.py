@@ -78,7 +78,7 @@ class AgoraTab(Tab):
         return action != "speak" or self._list.current is not None
 
     def action_open(self) -> None:
-        self.app.push_screen(OpenForm(), lambda id_: self.reload(id_) if id_ else None)
+        self.app.push_screen(OpenForm(), lambda id_: self.hive.go(self.NAME, id_) if id_ else None)
 
     def action_speak(self) -> None:
         if self._list.current:

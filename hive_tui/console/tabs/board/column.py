@@ -14,7 +14,7 @@ from hive_tui.console.widgets.rows import Rows
 
 _EMPTY = {
     "todo": "{board.create} makes a card.\n{board.import} imports a plan.",
-    "inprogress": "{board.run} runs the board.",
+    "inprogress": "Work under way shows here.",
     "inreview": "Finished work waits here.",
     "done": "Merged work ends here.",
 }
@@ -94,5 +94,5 @@ class Column(Rows[Face]):
         card, self._held = self._held, None
         self.release_mouse()
         for other in self.siblings:
-            if card and isinstance(other, Column) and event.screen_offset in other.region:
+            if card and isinstance(other, Column) and other.region.contains_point(event.screen_offset):
                 self.post_message(self.Dropped(card, other.status))

@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from rich.text import Text
-from textual import on
 from textual.app import ComposeResult
 from textual.suggester import Suggester, SuggestFromList
-from textual.widgets import Input
 
 from hive_tui.console.dialogs.draft_form import DraftForm, listed
 from hive_tui.console.fetcher import Fetcher
@@ -115,7 +113,7 @@ class ImportForm(DraftForm[str]):
     async def _try_out(self) -> None:
         ink, path = self.hive.ink, self._path.value.strip()
         if not path or not await off_loop(lambda: self._is_file(path)):
-            self._preview.show(self.hive.hint(_FORMAT).split())
+            self._preview.show(list(self.hive.hint(_FORMAT).split()))
             return
         plan = await self.hive.hub.call("kanban", "import", path=path, dry_run=True)
         counts = [

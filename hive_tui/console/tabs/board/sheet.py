@@ -30,12 +30,12 @@ def card_lines(card: Card, board: Board, app: BaseApp) -> list[Text]:
     if card.failure:
         retry = app.hint("{board.retry} tries it again.")
         lines += facts("Failed", [Text(clip(card.failure, 2000), ink.red), retry], ink)
+    if report := excerpt(card.result or "", ink, rest):
+        lines += [*facts("Report", report[:1], ink), *report[1:]]
     dependants = [other for other in board.cards.values() if card.id in other.depends_on]
     lines += facts("After", _related(board.these(card.depends_on), ink), ink)
     lines += facts("Before", _related(dependants, ink), ink)
     lines += facts("Files", [Text(clip(", ".join(card.files), 2000), ink.blue)] if card.files else [], ink)
-    if card.result:
-        lines += [Text(), Text("Its ling's report", ink.green), *excerpt(card.result, ink, rest)]
     if card.description.strip():
         lines += [Text(), *excerpt(card.description, ink, rest)]
     return lines

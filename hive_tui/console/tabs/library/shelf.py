@@ -9,7 +9,7 @@ from rich.text import Text
 from hive_tui.console.hub import Hub
 from hive_tui.console.look.ink import Ink
 from hive_tui.console.look.lines import clip, spread
-from hive_tui.console.look.sheet import dotted, excerpt, facts
+from hive_tui.console.look.sheet import dotted, excerpt
 from hive_tui.console.records import Record
 from hive_tui.console.threads import off_loop
 from hive_tui.console.widgets.rows import Rows
@@ -81,8 +81,8 @@ def item_lines(item: Item, text: str, ink: Ink) -> list[Text]:
         ("Tags", item.tags),
         ("File", [item.path if item.source != "built-in" else None]),
     ):
-        value = ", ".join(filter(None, words or ()))
-        lines += facts(label, [Text(clip(value, 1000), ink.blue)] if value else [], ink, 9)
+        if value := ", ".join(filter(None, words or ())):
+            lines.append(Text.assemble((f"{label}: ", ink.muted), (clip(value, 1000), ink.blue)))
     return [*lines, Text(), *excerpt(text, ink, Text("Its file has the rest.", ink.muted))]
 
 

@@ -55,7 +55,7 @@ class MemoryTab(MemoryView):
         super().action_unsearch()
 
     def action_create(self) -> None:
-        self.app.push_screen(EntryForm(), lambda id_: self.reload(id_) if id_ else None)
+        self.app.push_screen(EntryForm(), lambda id_: self.hive.go(self.NAME, id_) if id_ else None)
 
     @on(Rows.Chosen)
     def action_edit(self) -> None:
