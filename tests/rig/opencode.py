@@ -10,6 +10,8 @@ QUIET = {
     "OPENCODE_DISABLE_MODELS_FETCH": 1,
     "OPENCODE_DISABLE_LSP_DOWNLOAD": 1,
     "OPENCODE_DISABLE_DEFAULT_PLUGINS": 1,
+    # Before it loads a plugin it installs a package, and would try for over a minute.
+    "npm_config_offline": "true",
 }
 # Dollars for a million tokens.
 PRICES = {"input": 2, "output": 10}

@@ -1,0 +1,153 @@
+"""Codex. All that hive adds is given on the command line, so the user's own settings stay as they are."""
+
+import json
+import shlex
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from hive_tui.hivemind.asks import Ask
+from hive_tui.link.errors import HiveError
+from hive_tui.swarm.adapter import Adapter, Hint, Launch, Payload, Plan
+from hive_tui.swarm.agents import codex_screen, permissions
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.readings import Context, Log, Reading, Spent
+from hive_tui.swarm.signals import Prompted, Request, Session, Signal, ToolEnded, ToolStarted, TurnEnded
+
+DAY_SECONDS = 86400
+REPORTED = ("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "Interrupt")
+# Linux takes no longer argument than 128 KiB.
+INSTRUCTIONS_LIMIT = 120_000
+
+
+class Codex(Adapter):
+    name = "codex"
+    summary = "Codex"
+    program = "codex"
+    install_hint = "install it with `npm install -g @openai/codex`"
+    tested_version = "0.177.3"
+    rank = 20
+    ready_by_screen = True
+    permission_modes = ("read-only", "workspace-write", "danger-full-access")
+    supports = frozenset({"model", "system_prompt"})
+
+    def settings_files(self, cwd: Path, root: Path, environment: Mapping[str, str]) -> Sequence[Path]:
+        home = environment.get("CODEX_HOME") or Path(environment.get("HOME", "/"), ".codex")
+        return [Path(home, "config.toml")]
+
+    def launch(self, plan: Plan) -> Launch:
+        options = {"model": plan.model, "sandbox": plan.recipe.permission_mode}
+        # The shared daemon would run hooks and the bridge with another ling's environment.
+        argv = ["codex", *(["resume", plan.resume] if plan.resume else []), "--no-daemon"]
+        argv += [f"--{name}={value}" for name, value in options.items() if value]
+        argv += [f"--config={key}={value}" for key, value in _settings(plan).items()]
+        return Launch([*argv, *plan.recipe.argv])
+
+    def signals(self, payload: Payload) -> Sequence[Signal]:
+        event = payload.get("hook_event_name")
+        if event == "PostToolUse":
+            return [ToolEnded(_key(payload))]
+        if payload.get("agent_id"):
+            return ()  # A subagent's turns are not the ling's.
+        match event:
+            case "UserPromptSubmit":
+                session = Session(payload["session_id"], payload.get("transcript_path"))
+                return [session, Prompted(str(payload.get("prompt", "")))]
+            case "PreToolUse" | "PermissionRequest":
+                return [ToolStarted()]
+            case "Stop":
+                return [TurnEnded(str(payload.get("last_assistant_message") or ""))]
+            case "Interrupt":
+                return [TurnEnded(interrupted=True)]
+        return ()
+
+    def request(self, payload: Payload) -> Request | None:
+        if payload.get("hook_event_name") != "PermissionRequest" or "tool_input" not in payload:
+            return None
+        match payload["tool_name"], payload["tool_input"]:
+            case "Bash", {"command": str(command)}:
+                question = permissions.to_run(command)
+            case "apply_patch", {"command": str(patch)}:
+                rule = f"Edit({json.dumps(sorted(permissions.patched_files(patch)), ensure_ascii=False)})"
+                question = permissions.permission("Apply this patch?", patch, rule)
+            case tool, given:
+                question = permissions.to_use(tool, given)
+        return Request(_key(payload), [question])
+
+    def verdict(self, payload: Payload, answers: Sequence[Ask]) -> Payload | None:
+        if any(ask.status != "answered" for ask in answers):
+            return None
+        denial = permissions.denial(answers)
+        decision = {"behavior": "deny", "message": denial} if denial else {"behavior": "allow"}
+        return {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}
+
+    def edits(self, payload: Payload) -> Sequence[str]:
+        if (payload.get("hook_event_name"), payload.get("tool_name")) != ("PreToolUse", "apply_patch"):
+            return ()
+        files = permissions.patched_files(payload["tool_input"]["command"])
+        return [str(Path(payload["cwd"], file)) for file in files]
+
+    def refusal(self, payload: Payload, reason: str) -> Payload | None:
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **denial}}
+
+    def usage(self, payload: Payload) -> Sequence[Reading]:
+        return [Log(str(payload["transcript_path"]))] if payload.get("transcript_path") else ()
+
+    def usage_in(self, entry: Payload) -> Sequence[Reading]:
+        if entry["payload"].get("type") != "token_count":
+            return ()
+        info = entry["payload"]["info"]
+        last = info["last_token_usage"]
+        tokens = last["input_tokens"] - last.get("cached_input_tokens", 0) + last["output_tokens"]
+        # The event is repeated when only the rate limits change. The totals tell one reply from the next.
+        spent = Spent(permissions.digest([info["total_token_usage"], last]), tokens)
+        return [spent, Context(last["total_tokens"], info.get("model_context_window") or 0)]
+
+    def read(self, pane: Pane) -> Hint:
+        return codex_screen.read(pane)
+
+
+def _settings(plan: Plan) -> dict[str, str]:
+    """Values are TOML. Codex trusts a hook by a hash of it, so hooks are the same for every ling."""
+    hook = shlex.quote(str(plan.hook))
+    hooks = dict.fromkeys(REPORTED, f"command={_text(hook)}")
+    hooks["PermissionRequest"] = f"command={_text(hook + ' --wait')},timeout={DAY_SECONDS}"
+    server = {
+        "command": _text(str(plan.bridge)),
+        "env_vars": '["HIVE_TOKEN"]',
+        "required": "true",
+        "startup_timeout_sec": "60",
+        # Without these two a call ends after five minutes, or yields to the model after 30 seconds.
+        "tool_timeout_sec": str(DAY_SECONDS),
+        "omit_tools_from": '["deferred","code_mode"]',
+        **{f"tools.{tool}.approval_mode": '"approve"' for tool in plan.approved_tools},
+    }
+    return {
+        **{f"mcp_servers.hive.{key}": value for key, value in server.items()},
+        **{f"hooks.{event}": f'[{{hooks=[{{type="command",{fields}}}]}}]' for event, fields in hooks.items()},
+        "developer_instructions": _instructions(plan),
+    }
+
+
+def _instructions(plan: Plan) -> str:
+    """Ours would replace the user's own, so those go first."""
+    try:
+        own = [tomllib.loads(file.decode("utf-8-sig")).get("developer_instructions") for file in plan.settings]
+    except ValueError as error:
+        raise HiveError(f"Codex's config.toml cannot be read ({error}); correct it.") from None
+    text = _text("\n\n".join(str(part) for part in [*own, plan.recipe.system_prompt] if part))
+    if len(text.encode()) > INSTRUCTIONS_LIMIT:
+        raise HiveError(f"Codex takes {INSTRUCTIONS_LIMIT:,} bytes of instructions; use fewer presets.")
+    return text
+
+
+def _text(text: str) -> str:
+    """A JSON string is a TOML string, but for DEL."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _key(payload: Payload) -> str:
+    """A permission request has no call id, and adds a description to a command's input."""
+    tool, given = payload["tool_name"], payload.get("tool_input") or {}
+    return f"{tool}:{permissions.digest(given.get('command') if tool == 'Bash' else given)}"

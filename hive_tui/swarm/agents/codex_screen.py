@@ -1,0 +1,50 @@
+"""Reading Codex's screen. It indents all that the model says, so only what starts in column 0 is its own."""
+
+import re
+
+from hive_tui.swarm.adapter import Hint
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.signals import Stall, TurnEnded
+
+_RULE = re.compile(r"─{3}")
+_BUSY_TITLE = re.compile(r"[\u2801-\u28ff] ")
+_STATUS = re.compile(r"\S.*\(.*\d+s • \S+ to interrupt\)")
+# The placeholder is dim, and what is typed is not.
+_PLACEHOLDER = re.compile(r"›(?:\x1b\[[\d;]*m| )*\x1b\[(?:0;)?2m")
+_CHOICE = re.compile(r"^\s*[›>] \d+\. |\b(?:enter|esc) (?:to )?(?:confirm|continue|select|back)", re.I | re.M)
+_DIALOGS = {
+    "hooks need review": "a dialog about trusting hive's hooks",
+    "trust this folder": "a trust dialog",
+    "do you trust": "a trust dialog",
+    "sign in with": "a login dialog",
+    "would you like to": "a permission dialog",
+}
+_STALLS = {"usage limit": Stall.LIMIT, "429 too many": Stall.LIMIT, "401 unauthorized": Stall.LOGIN}
+
+
+def read(pane: Pane) -> Hint:
+    lines, (column, row) = pane.lines, pane.cursor
+    rules = [number for number, line in enumerate(lines) if _RULE.match(line)]
+    top, bottom = rules[-2:] if len(rules) > 1 else (0, 0)
+    busy = bool(_BUSY_TITLE.match(pane.title))
+    if not (top < row < bottom and lines[top + 1].startswith(("›", "!"))):
+        return Hint(busy=busy, dialog=_dialog("\n".join(lines)))
+    own = [number for number in range(top) if lines[number][:1].strip()]
+    last = " ".join(" ".join(lines[own[-1] : top]).split()) if own else ""
+    styled = (pane.screen or "").split("\n")[row]
+    empty = bottom == top + 2 and column == 2 and (_PLACEHOLDER.search(styled) or lines[row].strip() == "›")
+    return Hint("empty" if empty else "draft", busy or bool(_STATUS.match(last)), ending=_failure(last))
+
+
+def _dialog(text: str) -> str | None:
+    if not _CHOICE.search(text):
+        return None
+    return next((name for words, name in _DIALOGS.items() if words in text.lower()), "a dialog")
+
+
+def _failure(last: str) -> TurnEnded | None:
+    """No hook tells of an API error."""
+    if not last.startswith("■ ") or last.startswith("■ Conversation interrupted"):
+        return None
+    stall = next((stall for words, stall in _STALLS.items() if words in last.lower()), None)
+    return TurnEnded(error=last.removeprefix("■ "), stall=stall)

@@ -1,0 +1,88 @@
+"""Gemini CLI. hive is an extension in a home of the ling's own, which mirrors the user's (gemini.sh)."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+import tomlkit
+
+from hive_tui.swarm.adapter import Adapter, Hint, Launch, Payload, Plan
+from hive_tui.swarm.agents import gemini_screen
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.readings import Log, Reading, Spent
+from hive_tui.swarm.signals import Prompted, Ready, Session, Signal, ToolStarted, TurnEnded
+
+DAY_MILLISECONDS = 86_400_000
+REPORTED = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterAgent")
+EDITORS = ("write_file", "replace")
+TOKEN = "$GEMINI_CLI_HIVE_TOKEN"
+# AfterAgent's words for a turn that failed or was cancelled. The screen tells which.
+NO_RESPONSE = "[no response text]"
+
+
+class Gemini(Adapter):
+    name = "gemini"
+    summary = "Gemini CLI"
+    program = "gemini"
+    install_hint = "install it with `npm install -g @google/gemini-cli`"
+    tested_version = "0.72.0"
+    rank = 40
+    permission_modes = ("default", "auto_edit", "plan", "yolo")
+    models = ("auto", "pro", "flash")
+    supports = frozenset({"model", "system_prompt"})
+    late_enter = True
+
+    def launch(self, plan: Plan) -> Launch:
+        options = {"model": plan.model, "approval-mode": plan.recipe.permission_mode, "resume": plan.resume}
+        flags = [f"--{name}={value}" for name, value in options.items() if value]
+        server = {"command": str(plan.bridge), "env": {"HIVE_TOKEN": TOKEN}, "timeout": DAY_MILLISECONDS}
+        manifest = {"name": "hive", "version": "1.0.0", "mcpServers": {"hive": server}}
+        hook = {"type": "command", "name": "hive", "command": f"HIVE_TOKEN={TOKEN} {shlex.quote(str(plan.hook))}"}
+        hooks = {event: [{"hooks": [hook]}] for event in REPORTED}
+        # The lowest priority, so that a rule of the user's own wins.
+        rules = [
+            {"mcpName": "hive", "toolName": tool, "decision": "allow", "priority": 0}
+            for tool in plan.approved_tools
+        ]
+        files = {
+            "gemini.sh": Path(__file__).with_suffix(".sh").read_text(encoding="utf-8"),
+            "home/.gemini/extensions/hive/gemini-extension.json": json.dumps(manifest),
+            "home/.gemini/extensions/hive/hooks/hooks.json": json.dumps({"hooks": hooks}),
+            "home/.gemini/extensions/hive/GEMINI.md": plan.recipe.system_prompt,
+            "home/.gemini/policies/hive.toml": tomlkit.dumps({"rule": rules}),
+        }
+        mirror = ["/bin/sh", str(plan.folder / "gemini.sh"), str(plan.folder / "home")]
+        return Launch([*mirror, "gemini", *flags, *plan.recipe.argv], files, program="gemini")
+
+    def signals(self, payload: Payload) -> Sequence[Signal]:
+        match payload.get("hook_event_name"):
+            case "SessionStart":
+                return [Ready()]
+            case "BeforeAgent":
+                session = Session(payload["session_id"], payload.get("transcript_path"))
+                return [session, Prompted(str(payload.get("prompt", "")))]
+            case "BeforeTool":
+                return [ToolStarted()]
+            case "AfterAgent" if payload.get("prompt_response") != NO_RESPONSE:
+                return [TurnEnded(str(payload.get("prompt_response") or ""))]
+        return ()
+
+    def edits(self, payload: Payload) -> Sequence[str]:
+        if payload.get("hook_event_name") != "BeforeTool" or payload.get("tool_name") not in EDITORS:
+            return ()
+        return [str(Path(payload["cwd"], payload["tool_input"]["file_path"]))]
+
+    def refusal(self, payload: Payload, reason: str) -> Payload | None:
+        return {"decision": "deny", "reason": reason}
+
+    def usage(self, payload: Payload) -> Sequence[Reading]:
+        return [Log(str(payload["transcript_path"]))] if payload.get("transcript_path") else ()
+
+    def usage_in(self, entry: Payload) -> Sequence[Reading]:
+        if not (used := entry.get("tokens")):
+            return ()
+        return [Spent(entry["id"], used["total"] - used["cached"])]
+
+    def read(self, pane: Pane) -> Hint:
+        return gemini_screen.read(pane)

@@ -1,0 +1,47 @@
+"""Reading Gemini CLI's screen. The cursor rests in the composer, and under everything when a dialog is up."""
+
+import re
+
+from hive_tui.swarm.adapter import Hint
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.signals import TurnEnded
+
+_EMPTY = re.compile(r"[ │]+[>*] +Type your message or @path/to/file")
+_PROMPT = re.compile(r"[ │] ?[>*!] ")
+_BUSY_TITLE = ("✦", "⏲")
+_STATUS = re.compile(r" ?\S .*\(esc to cancel, \d")
+_DIALOGS = {
+    "do you trust": "a trust dialog",
+    "how would you like to authenticate": "a login dialog",
+    "allow once": "a permission dialog",
+    "usage limit": "a dialog about a usage limit",
+}
+
+
+def read(pane: Pane) -> Hint:
+    lines, (column, row) = pane.lines, pane.cursor
+    busy = pane.title.startswith(_BUSY_TITLE)
+    start = next((n for n in range(min(row, len(lines) - 1), -1, -1) if _PROMPT.match(lines[n])), None)
+    if column == 0 or start is None or pane.title.startswith("✋"):
+        return Hint(busy=busy, dialog=_dialog(lines, pane.title))
+    busy = busy or any(_STATUS.match(line) for line in lines[max(start - 5, 0) : start])
+    return Hint("empty" if _EMPTY.match(lines[start]) else "draft", busy, ending=_ending(lines[:start]))
+
+
+def _dialog(lines: list[str], title: str) -> str | None:
+    tops = [number for number, line in enumerate(lines) if line.startswith(("╭", " ╭"))]
+    box = "\n".join(lines[tops[-1] if tops else 0 :]).lower()
+    if not title.startswith("✋") and not re.search(r"^ ?│ +● ", box, re.MULTILINE):
+        return None
+    return next((name for words, name in _DIALOGS.items() if words in box), "a dialog")
+
+
+def _ending(lines: list[str]) -> TurnEnded | None:
+    """No hook tells an API error from a cancelled turn."""
+    for number in reversed(range(len(lines))):
+        if lines[number].startswith("✕ "):
+            error = "\n".join(line.strip() for line in lines[number:]).partition("\n\n")[0]
+            return TurnEnded(error=" ".join(error.removeprefix("✕").split()))
+        if lines[number].startswith((" > ", "✦ ")):
+            break
+    return None

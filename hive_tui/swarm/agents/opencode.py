@@ -1,0 +1,157 @@
+"""opencode. It has no command hooks, so a plugin (opencode.js) reports for it. No port is opened."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from hive_tui.hivemind.asks import Ask, Question
+from hive_tui.link.errors import HiveError
+from hive_tui.swarm.adapter import Adapter, Hint, Launch, Payload, Plan
+from hive_tui.swarm.agents import opencode_screen, permissions
+from hive_tui.swarm.panes import Pane
+from hive_tui.swarm.readings import Reading, Spent
+from hive_tui.swarm.signals import (
+    Prompted,
+    Ready,
+    Request,
+    Session,
+    Signal,
+    Stall,
+    ToolEnded,
+    ToolStarted,
+    TurnEnded,
+)
+
+DAY_MILLISECONDS = 86_400_000
+CONFIG = "OPENCODE_CONFIG_CONTENT"
+# What that variable held before hive added to it, for the lings that this one spawns.
+OWN_CONFIG = "HIVE_OPENCODE_CONFIG"
+MODES = {"build": "--agent=build", "plan": "--agent=plan", "auto": "--auto"}
+STALLS = {401: Stall.LOGIN, 429: Stall.LIMIT}
+# Esc as a CSI sequence. Two plain ones in a row would be read as Alt+Esc.
+ESCAPE = "-H 1b 5b 32 37 75"
+
+
+class Opencode(Adapter):
+    name = "opencode"
+    summary = "opencode"
+    program = "opencode"
+    install_hint = "install it with `npm install -g opencode-ai`"
+    tested_version = "1.19.5"
+    rank = 30
+    permission_modes = tuple(MODES)
+    supports = frozenset({"model", "system_prompt"})
+    interrupt_keys = (ESCAPE, ESCAPE)
+
+    def launch(self, plan: Plan) -> Launch:
+        if "--pure" in plan.recipe.argv:
+            raise HiveError("`--pure` would cut opencode off from hive, which is a plugin; leave it out.")
+        options = {"model": plan.model, "session": plan.resume}
+        flags = [f"--{name}={value}" for name, value in options.items() if value]
+        flags += [MODES[mode]] if (mode := plan.recipe.permission_mode) else []
+        plugin = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+        own = plan.environment.get(OWN_CONFIG) or plan.environment.get(CONFIG) or "{}"
+        variables: dict[str, str | None] = {
+            CONFIG: json.dumps(_config(plan, own)),
+            OWN_CONFIG: own,
+            "HIVE_OPENCODE_HOOK": str(plan.hook),
+            "OPENCODE_PURE": None,
+        }
+        files = {"hive.js": plugin, "system.md": plan.recipe.system_prompt}
+        return Launch(["opencode", *flags, *plan.recipe.argv], files, variables)
+
+    def signals(self, payload: Payload) -> Sequence[Signal]:
+        match payload.get("event"):
+            case "ready":
+                return [Ready()]
+            case "prompted":
+                return [Session(payload["session"]), Prompted(str(payload.get("prompt", "")))]
+            case "tool":
+                return [ToolStarted()]
+            case "settled":
+                return [ToolEnded(payload["id"])]
+            case "ended":
+                return [_ending(payload)]
+        return ()
+
+    def request(self, payload: Payload) -> Request | None:
+        match payload:
+            case {"event": "permission", "request": asked}:
+                return Request(asked["id"], [_permission(asked, payload.get("input"))])
+            case {"event": "question", "request": asked}:
+                return Request(asked["id"], [_question(each) for each in asked["questions"]])
+        return None
+
+    def verdict(self, payload: Payload, answers: Sequence[Ask]) -> Payload | None:
+        if any(ask.status != "answered" for ask in answers):
+            return None
+        if payload["event"] == "question":
+            return {"answers": [list(filter(None, [ask.decision, ask.message])) for ask in answers]}
+        denial = permissions.denial(answers)
+        return {"reply": "reject", "message": denial} if denial else {"reply": "once"}
+
+    def edits(self, payload: Payload) -> Sequence[str]:
+        match payload:
+            case {"event": "tool", "tool": "edit" | "write", "input": {"filePath": str(path)}}:
+                return [path]
+            case {"event": "tool", "tool": "apply_patch", "input": {"patchText": str(patch)}}:
+                return permissions.patched_files(patch)
+        return ()
+
+    def refusal(self, payload: Payload, reason: str) -> Payload | None:
+        return {"refusal": reason}
+
+    def usage(self, payload: Payload) -> Sequence[Reading]:
+        if payload.get("event") != "usage":
+            return ()
+        reply = payload["reply"]
+        used = reply["tokens"]
+        tokens = used["input"] + used["cache"]["write"] + used["output"] + used["reasoning"]
+        # It says 0 for a model whose price it does not know.
+        return [Spent(reply["id"], tokens, reply["cost"] or None)]
+
+    def read(self, pane: Pane) -> Hint:
+        return opencode_screen.read(pane)
+
+
+def _config(plan: Plan, own: str) -> dict[str, Any]:
+    server = {"type": "local", "command": [str(plan.bridge)], "timeout": DAY_MILLISECONDS}
+    try:
+        config: dict[str, Any] = {**json.loads(own)}
+        rules = config.get("permission", {})
+        rules = {"*": rules} if isinstance(rules, str) else rules
+        return config | {
+            "plugin": [*config.get("plugin", []), (plan.folder / "hive.js").as_uri()],
+            "instructions": [*config.get("instructions", []), str(plan.folder / "system.md")],
+            "mcp": {**config.get("mcp", {}), "hive": server},
+            "permission": {**rules, **{f"hive_{tool}": "allow" for tool in plan.approved_tools}},
+        }
+    except (ValueError, TypeError):
+        raise HiveError(f"{CONFIG} is not opencode's config as plain JSON; correct or unset it.") from None
+
+
+def _ending(payload: Payload) -> TurnEnded:
+    if not (error := payload.get("error")):
+        return TurnEnded(str(payload.get("message") or ""))
+    if error["name"] == "MessageAbortedError":
+        return TurnEnded(interrupted=True)
+    facts = error.get("data", {})
+    stall = Stall.LOGIN if error["name"] == "ProviderAuthError" else STALLS.get(facts.get("statusCode"))
+    return TurnEnded(error=str(facts.get("message") or error["name"]), stall=stall)
+
+
+def _permission(asked: Payload, given: object) -> Question:
+    match asked["permission"], asked["metadata"]:
+        case "bash", {"command": str(command)}:
+            return permissions.to_run(command)
+        case "edit", {"diff": str(diff)}:
+            rule = f"Edit({json.dumps(sorted(asked['patterns']), ensure_ascii=False)})"
+            return permissions.permission("Make this edit?", diff, rule)
+    return permissions.to_use(asked["permission"], {"on": asked["patterns"], "input": given})
+
+
+def _question(asked: Payload) -> Question:
+    options = asked["options"]
+    notes = "\n".join(f"- **{o['label']}**: {o['description']}" for o in options if o.get("description"))
+    return Question(f"{asked['question']}\n\n{notes}".strip(), [option["label"] for option in options])
