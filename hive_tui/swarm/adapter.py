@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from hive_tui.hivemind.asks import Ask
 from hive_tui.swarm.panes import Pane
 from hive_tui.swarm.readings import Reading
-from hive_tui.swarm.signals import Request, Signal
+from hive_tui.swarm.signals import Request, Signal, TurnEnded
 
 Payload = Mapping[str, Any]
 
@@ -63,6 +63,8 @@ class Launch:
     variables: dict[str, str | None] = field(default_factory=dict)
     """None takes a variable out of the environment."""
     session_id: str | None = None
+    program: str | None = None
+    """What must be installed, when `argv` starts with a wrapper."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ class Hint:
     """Keys that clear a draft which is only one of hive's own prompts, put back by an interrupt."""
     interrupt_keys: Sequence[str] = ()
     """For a screen on which the adapter's usual keys would not interrupt."""
+    ending: TurnEnded | None = None
+    """How the last turn ended, if no hook says so. Without it, such a turn counts as interrupted."""
 
 
 class Adapter:
@@ -102,6 +106,8 @@ class Adapter:
     supports: frozenset[str] = frozenset()
     """Which of these take effect: model, system_prompt, agent_tools, hooks, mcp_servers."""
     interrupt_keys: Sequence[str] = ("Escape",)
+    late_enter = False
+    """For an agent that takes an Enter right behind a paste as part of it."""
 
     def settings_files(self, cwd: Path, root: Path, environment: Mapping[str, str]) -> Sequence[Path]:
         """The user's own files that `launch` needs to see. `root` is the project's."""

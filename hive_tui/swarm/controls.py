@@ -66,7 +66,7 @@ class Controls(Service):
                 pane = await self._courier.tidy(ling, pane)
             if adapter.read(pane).composer == "draft":
                 raise HiveError(f"A draft is in {ling.name}'s way; attach, and send or clear it.")
-            if not await self._stations.tmux(ling.host).paste(pane, plain(text)):
+            if not await self._courier.paste(ling, pane, plain(text)):
                 raise HiveError(f"{ling.name} did not take the text; see its state with `hive ls`.")
 
     async def interrupt(self, ling: Ling) -> None:

@@ -23,6 +23,8 @@ from hive_tui.swarm.wakes import Wakes
 
 CONFIRM_SECONDS = 15
 TIDY_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
+# Between seeing a paste in the composer and a late Enter.
+ENTER_PAUSE = 0.3
 Gate = Callable[[Ling, Task], str | None]
 
 
@@ -114,8 +116,24 @@ class Courier(Service):
             if self._can_clear(ling, pane):
                 await self.tidy(ling, pane)
             return False
-        if pasted := await tmux.paste(pane, await self._text(ling, task, pane), task.stamp):
+        if pasted := await self.paste(ling, pane, await self._text(ling, task, pane), task.stamp):
             self._sent(task)
+        return pasted
+
+    async def paste(self, ling: Ling, pane: Pane, text: str, stamp: str = "") -> bool:
+        """The text and one Enter. A late Enter goes only to a composer that is seen to hold a draft."""
+        tmux, adapter = self._stations.tmux(ling.host), self._adapters.of(ling)
+        pasted = await tmux.paste(pane, text, stamp, enter=not adapter.late_enter)
+        deadline, seen = time.monotonic() + CONFIRM_SECONDS, False
+        while pasted and adapter.late_enter and time.monotonic() < deadline:
+            if not (now := await tmux.look(ling.id, pane.id)) or now.dead:
+                break
+            holds_it = adapter.read(now).composer == "draft"
+            if seen and holds_it:
+                await tmux.press(now, ["Enter"])
+                break
+            seen = holds_it
+            await asyncio.sleep(ENTER_PAUSE)
         return pasted
 
     async def tidy(self, ling: Ling, pane: Pane) -> Pane:

@@ -144,7 +144,8 @@ class Launching(Service):
             raise HiveError(
                 "That is no command that can be run; give a program and its arguments, without NUL."
             )
-        if not await host.which(launch.argv[0], environment, plan.cwd):
+        program = launch.program or launch.argv[0]
+        if not await host.which(program, environment, plan.cwd):
             way_out = adapter.install_hint or "install it, or give its path"
-            raise HiveError(f"`{launch.argv[0]}` is not on PATH or is not a program; {way_out}.")
+            raise HiveError(f"`{program}` is not on PATH or is not a program; {way_out}.")
         return launch

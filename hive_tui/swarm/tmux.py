@@ -83,7 +83,7 @@ class Tmux:
     async def look(self, ling_id: str, pane: str, history: int = 0) -> Pane | None:
         return (await self.survey([pane], history, every=False)).get(ling_id)
 
-    async def paste(self, pane: Pane, text: str, stamp: str = "") -> bool:
+    async def paste(self, pane: Pane, text: str, stamp: str = "", enter: bool = True) -> bool:
         """The text and one Enter, or nothing. A stamp goes in with it and is never pasted twice."""
         buffer = f"paste-{secrets.token_hex(8)}"
         file = self._host.place.runtime / buffer
@@ -91,7 +91,8 @@ class Tmux:
         ready = _all(
             _is_ours(pane), "#{==:#{pane_in_mode},0}", f"#{{!=:#{{@hive_pasted}},{stamp or buffer}}}"
         )
-        steps = [f"paste-buffer -p -r -d -b {buffer} -t {pane.id}", f"send-keys -t {pane.id} Enter"]
+        steps = [f"paste-buffer -p -r -d -b {buffer} -t {pane.id}"]
+        steps += [f"send-keys -t {pane.id} Enter"] if enter else []
         steps += [f"set -p -t {pane.id} @hive_pasted {stamp}"] if stamp else []
         await self._host.write(file, text.encode())
         try:

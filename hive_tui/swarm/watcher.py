@@ -164,7 +164,7 @@ class Watcher(Service):
         since = max(self._looks_idle_since.setdefault(ling.id, now), self._turns.last_heard.get(ling.id, 0))
         if now - since > DOUBT_SECONDS:
             # Some agents fire no hook when the human presses Esc.
-            self._turns.apply(ling, TurnEnded(interrupted=True))
+            self._turns.apply(ling, hint.ending or TurnEnded(interrupted=True))
 
 
 def _is_active(pane: Pane) -> bool:

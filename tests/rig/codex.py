@@ -18,6 +18,7 @@ class Codex:
         self.config.parent.mkdir(parents=True, exist_ok=True)
         self._settings = {
             "model_provider": "scripted",
+            "developer_instructions": "The user likes short answers.",
             "check_for_update_on_startup": False,
             "analytics": {"enabled": False},
             "feedback": {"enabled": False},
@@ -37,3 +38,11 @@ class Codex:
         """Call before any Codex runs: from now on, these are the folders that open with no trust dialog."""
         projects = {str(folder.resolve()): {"trust_level": "trusted"} for folder in folders}
         self.config.write_text(tomlkit.dumps(self._settings | {"projects": projects}))
+
+
+def trust_hooks(user, name):
+    """Answers, as the human does once, the dialog with which the first Codex ling of a home starts."""
+    ling = user.wait_state(name, "blocked")
+    assert "trusting hive's hooks" in ling["reason"], user.screen(name)
+    user.tmux("send-keys", "-t", f"={ling['agent_id']}:", "2")
+    user.tmux("send-keys", "-t", f"={ling['agent_id']}:", "Enter")

@@ -133,7 +133,9 @@ def _settings(plan: Plan) -> dict[str, str]:
 def _instructions(plan: Plan) -> str:
     """Ours would replace the user's own, so those go first."""
     try:
-        own = [tomllib.loads(file.decode("utf-8-sig")).get("developer_instructions") for file in plan.settings]
+        own = [
+            tomllib.loads(file.decode("utf-8-sig")).get("developer_instructions") for file in plan.settings
+        ]
     except ValueError as error:
         raise HiveError(f"Codex's config.toml cannot be read ({error}); correct it.") from None
     text = _text("\n\n".join(str(part) for part in [*own, plan.recipe.system_prompt] if part))

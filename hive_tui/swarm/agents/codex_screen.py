@@ -29,6 +29,9 @@ def read(pane: Pane) -> Hint:
     busy = bool(_BUSY_TITLE.match(pane.title))
     if not (top < row < bottom and lines[top + 1].startswith(("›", "!"))):
         return Hint(busy=busy, dialog=_dialog("\n".join(lines)))
+    # While it loads, and before its dialogs, it shows a composer that has only this beneath it.
+    if " ".join(lines[bottom + 1 :]).strip() == "? for shortcuts":
+        return Hint(busy=busy)
     own = [number for number in range(top) if lines[number][:1].strip()]
     last = " ".join(" ".join(lines[own[-1] : top]).split()) if own else ""
     styled = (pane.screen or "").split("\n")[row]

@@ -38,7 +38,11 @@ class Gemini(Adapter):
         flags = [f"--{name}={value}" for name, value in options.items() if value]
         server = {"command": str(plan.bridge), "env": {"HIVE_TOKEN": TOKEN}, "timeout": DAY_MILLISECONDS}
         manifest = {"name": "hive", "version": "1.0.0", "mcpServers": {"hive": server}}
-        hook = {"type": "command", "name": "hive", "command": f"HIVE_TOKEN={TOKEN} {shlex.quote(str(plan.hook))}"}
+        hook = {
+            "type": "command",
+            "name": "hive",
+            "command": f"HIVE_TOKEN={TOKEN} {shlex.quote(str(plan.hook))}",
+        }
         hooks = {event: [{"hooks": [hook]}] for event in REPORTED}
         # The lowest priority, so that a rule of the user's own wins.
         rules = [

@@ -148,6 +148,9 @@ def _permission(asked: Payload, given: object) -> Question:
         case "edit", {"diff": str(diff)}:
             rule = f"Edit({json.dumps(sorted(asked['patterns']), ensure_ascii=False)})"
             return permissions.permission("Make this edit?", diff, rule)
+        case "external_directory", _:
+            places = "\n".join(asked["patterns"])
+            return permissions.permission("Work outside its directory, here?", places, f"Outside({places})")
     return permissions.to_use(asked["permission"], {"on": asked["patterns"], "input": given})
 
 
