@@ -86,7 +86,7 @@ class Story:
         return f"{self.user.ling('ada')}\n{self.user.screen('ada')}"
 
     def heard(self, words, results=0):
-        return self.model.heard(words, results, explain=self.explain)
+        return self.model.heard(words, results, 60, explain=self.explain)
 
     def ends(self, task_id, status):
         task = self.user.call("agent", "collect", task_id=task_id, timeout_ms=60_000)

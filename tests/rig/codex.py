@@ -3,6 +3,7 @@
 import tomlkit
 
 from tests.rig.agents import npm_program, put_on_path
+from tests.rig.waiting import until
 
 VERSION = "0.177.3"
 
@@ -42,7 +43,5 @@ class Codex:
 
 def trust_hooks(user, name):
     """Answers, as the human does once, the dialog with which the first Codex ling of a home starts."""
-    ling = user.wait_state(name, "blocked")
-    assert "trusting hive's hooks" in ling["reason"], user.screen(name)
-    user.tmux("send-keys", "-t", f"={ling['agent_id']}:", "2")
-    user.tmux("send-keys", "-t", f"={ling['agent_id']}:", "Enter")
+    until(lambda: "hive's hooks" in (user.ling(name)["reason"] or ""), 60, lambda: user.screen(name))
+    user.tmux("send-keys", "-t", f"={user.ling(name)['agent_id']}:", "2", "Enter")

@@ -1,4 +1,4 @@
-"""Reading Gemini CLI's screen. The cursor rests in the composer, and under everything when a dialog is up."""
+"""Reading Gemini CLI's screen. The composer is the last prompt on it, unless a box or a message follows."""
 
 import re
 
@@ -6,8 +6,10 @@ from hive_tui.swarm.adapter import Hint
 from hive_tui.swarm.panes import Pane
 from hive_tui.swarm.signals import TurnEnded
 
-_EMPTY = re.compile(r"[ │]+[>*] +Type your message or @path/to/file")
-_PROMPT = re.compile(r"[ │] ?[>*!] ")
+_EMPTY = re.compile(r" [>*] +Type your message or @path/to/file")
+# What the model says is indented further.
+_PROMPT = re.compile(r" [>*!] ")
+_NOT_THE_FOOTER = re.compile(r" ?[╭│╰]|[✦✕ℹ] ")
 _BUSY_TITLE = ("✦", "⏲")
 _STATUS = re.compile(r" ?\S .*\(esc to cancel, \d")
 _DIALOGS = {
@@ -19,10 +21,10 @@ _DIALOGS = {
 
 
 def read(pane: Pane) -> Hint:
-    lines, (column, row) = pane.lines, pane.cursor
+    lines = pane.lines
     busy = pane.title.startswith(_BUSY_TITLE)
-    start = next((n for n in range(min(row, len(lines) - 1), -1, -1) if _PROMPT.match(lines[n])), None)
-    if column == 0 or start is None or pane.title.startswith("✋"):
+    start = max((number for number, line in enumerate(lines) if _PROMPT.match(line)), default=None)
+    if start is None or any(map(_NOT_THE_FOOTER.match, lines[start:])) or pane.title.startswith("✋"):
         return Hint(busy=busy, dialog=_dialog(lines, pane.title))
     busy = busy or any(_STATUS.match(line) for line in lines[max(start - 5, 0) : start])
     return Hint("empty" if _EMPTY.match(lines[start]) else "draft", busy, ending=_ending(lines[:start]))
