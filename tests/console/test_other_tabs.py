@@ -1,5 +1,9 @@
+import random
+from pathlib import Path
+
 import pytest
 
+from hive_tui.console.look.sheet import reflowed
 from tests.rig.console import LARGE
 from tests.rig.puppet import steps
 from tests.rig.puppets import Puppets
@@ -77,3 +81,30 @@ async def test_a_prompt_that_a_claim_holds_names_the_holder(hive, console, tmp_p
         await ui.sees("bob waits for cart.py, which ada holds", "In all")
         (tmp_path / "go").touch()
         await ui.sees_no("waits for")
+
+
+def test_wrapped_prose_is_joined_but_lists_and_code_are_not():
+    full = "word " * 17 + "end"
+    kept = f"{full}\n- item\nshort\nline\n```\n{full}\ncode\n```"
+    assert reflowed(f"{full}\n  more\n\n{kept}") == f"{full} more\n\n{kept}"
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("seed", range(3))
+async def test_no_run_of_keys_breaks_the_tabs(hive, console, seed):
+    chance = random.Random(seed)
+    keys = [*"jkhlHLcexydmbsStvPuiR2345", "plus", "slash", "space", "tab", "down", "right", "enter", "enter"]
+    keys += ["escape"] * 5
+    Puppets(hive).spawn("ada", worktree=True)
+    Path(hive.ling("ada")["worktree"], "蜂 [b].py").write_text("x = '蜂🐝'\n" * 30)
+    async with console() as ui:
+        await ui.press("2")
+        for step in range(150):
+            ui.hammer(*chance.choices(keys, k=chance.choice([1, 1, 4])))
+            if step % 25 == 0:
+                hive.call("kanban", "create", title=f"{MARKUP} 蜂 {step}", assignee="ada")
+                await ui.resize(chance.randint(4, 200), chance.randint(2, 60))
+            await ui.pilot.pause()
+        await ui.resize(80, 24)
+        await ui.until(lambda: ui.hammer("escape") or len(ui.app.screen_stack) == 1)
+        await ui.sees("⬢ hive")

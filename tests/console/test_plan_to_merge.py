@@ -1,5 +1,8 @@
 from pathlib import Path
 
+import pytest
+
+from tests.rig.console import LARGE
 from tests.rig.puppet import ask, shout, steps
 from tests.rig.puppets import Puppets
 
@@ -39,3 +42,22 @@ async def test_a_plan_is_imported_run_answered_and_merged_without_leaving_the_co
             await ui.until(lambda number=number: hive.call("kanban", "status")["done"] == number)
         await ui.sees("✓ finished", "2/2")
     assert hive.git("ls-tree", "--name-only", "main").split() == ["Cart.txt", "README.md", "Schema.txt"]
+
+
+@pytest.mark.full
+async def test_a_run_is_set_up_and_stopped_and_a_failed_card_is_tried_again(hive, console, tmp_path):
+    Puppets(hive)
+    hive.call("kanban", "create", title="Doomed", description=steps(shout("error", "No [b]disk")))
+    hive.call("kanban", "create", title="Slow", description=steps(["hold", tmp_path / "never"]))
+    async with console(LARGE) as ui:
+        await ui.press("2", "R", "0", "enter")
+        await ui.sees("max_slots", within="#problem")
+        await ui.press("backspace", "1", "enter")
+        await ui.sees("running 1/1", "✗ 1 failed", "#2 ● working", timeout=60)
+        await ui.press("r", "l")
+        await ui.sees("stopped")
+        await ui.sees("No [b]disk", "t tries it again", within="#card")
+        await ui.press("t")
+        await ui.sees("Doomed", "ready", within="#todo")
+        await ui.press("r")
+        await ui.sees("running 1/1")
