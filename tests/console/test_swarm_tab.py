@@ -233,17 +233,17 @@ async def test_the_palette_runs_actions_and_jumps_and_other_projects_can_be_seen
 
 @pytest.mark.full
 async def test_a_rebound_key_works_and_shows_in_the_footer_and_the_help(hive, console):
-    hive.configure(console={"keys": {"app.spawn": "+", "list.down": "z"}})
+    hive.configure(console={"keys": {"app.spawn": "*", "list.down": "z"}})
     hive.spawn("ada")
     hive.spawn("bob")
     async with console() as ui:
-        await ui.sees("+ new")
+        await ui.sees("* new")
         await ui.press("n", "j")
         assert "New ling" not in ui.text
         assert ui.app.main.tab.ling.name == "ada"
         await ui.press("z")
         await ui.sees("bob", within="Pane")
         await ui.press("question_mark")
-        await ui.until(lambda: re.search(r"\+ +Start a new ling +app.spawn", ui.text))
-        await ui.press("escape", "plus")
+        await ui.until(lambda: re.search(r"\* +Start a new ling +app.spawn", ui.text))
+        await ui.press("escape", "asterisk")
         await ui.sees("New ling")
