@@ -61,8 +61,10 @@ class Work(Service):
             for each in map(self._cards.get, card.depends_on[:20])
         ]
         parts = [
-            f"Your card is #{card.number} ({card.id}), written by {card.author}: {card.title}",
+            # The title leads, since the start of a prompt is what every view shows as the ling's task.
+            f"#{card.number} {card.title}",
             card.description,
+            f"That is your card ({card.id}), written by {card.author}.",
             card.files and f"Files: {', '.join(card.files)}",
             before and "\n".join(["It builds on:", *before]),
             source and f"It is one part of the plan {source}; other lings do the other parts.",

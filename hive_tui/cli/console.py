@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hive_tui.cli.app import app
+from hive_tui.cli.output import say
 from hive_tui.core.home import Home
 from hive_tui.link.errors import HiveError
 
@@ -39,6 +40,19 @@ def console(
         _run(HiveApp, home)
 
 
+@app.command()
+def demo() -> None:
+    """Open the console on a throwaway project, with scripted lings that need no model or account."""
+    from hive_tui.demo.stage import staged
+
+    _need_terminal()
+    say("Setting up a throwaway project...", err=True)
+    with staged() as home:
+        from hive_tui.console.app import HiveApp
+
+        _run(HiveApp, home)
+
+
 @app.command(hidden=True)
 def popup() -> None:
     """The ask queue alone. hive's tmux runs this over an attached ling."""
@@ -53,9 +67,13 @@ def _home_of_a_human() -> Home:
         raise HiveError(
             "This is a ling's pane, and the console is the human's; press Ctrl+Q to go back to it."
         )
+    _need_terminal()
+    return home
+
+
+def _need_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise HiveError("The console needs a terminal; `hive --help` lists the commands for scripts.")
-    return home
 
 
 def _run(app_class: "type[BaseApp]", home: Home) -> None:

@@ -15,6 +15,10 @@ PER_SECOND = 1000
 EventType = Literal["started", "progress", "completed", "error", "blocked"]
 
 
+def this_second() -> int:
+    return int(time.monotonic())
+
+
 class Shout(BaseModel):
     event_type: EventType
     message: str = ""
@@ -50,7 +54,7 @@ class Shouts(Service):
         ]
 
     def _count(self, agent_id: str) -> None:
-        if (second := int(time.monotonic())) != self._second:
+        if (second := this_second()) != self._second:
             self._second, self._counts = second, {}
         self._counts[agent_id] = self._counts.get(agent_id, 0) + 1
         if self._counts[agent_id] > PER_SECOND:

@@ -41,7 +41,7 @@ class Identity:
         where = Path(directory).resolve()
         project = await self._projects.at(where)
         if role == "human":
-            self._environments.remember(project.id, environment)
+            self._environments.see(project.id, environment)
         peer.introduced = Caller(role, role, role, project, where, environment=environment)
         return peer.introduced
 

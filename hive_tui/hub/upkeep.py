@@ -1,10 +1,13 @@
 """What a hub does now and then: back up, trim, and see whether it is still needed."""
 
 import asyncio
+import os
+import signal
 import sqlite3
 import time
 
 from hive_tui.config.sections.hub import HubSettings
+from hive_tui.core.caller import LOCAL
 from hive_tui.hub.listener import Listener
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, log
@@ -12,6 +15,7 @@ from hive_tui.store.backups import Backups
 from hive_tui.store.trimming import trim
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.stations import Stations
+from hive_tui.workspace import processes
 
 LOOK_SECONDS = 5.0
 # Not at once, since a hub that has just started has callers waiting.
@@ -44,10 +48,21 @@ async def while_needed(hive: Hive, listener: Listener, stays: bool) -> None:
                 needed = time.monotonic()
             elif time.monotonic() - needed >= patience:
                 return
-            if not hive.home.socket.exists():  # something has cleaned /tmp
-                hive.home.prepare()
-                await hive.get(Stations).start()
-                await listener.bind()
+            if not hive.home.socket.exists():
+                await _make_sockets_again(hive, listener)
         except (sqlite3.Error, OSError, HiveError) as error:
             log.error("Upkeep failed: %s", error)
         await asyncio.sleep(min(LOOK_SECONDS, patience))
+
+
+async def _make_sockets_again(hive: Hive, listener: Listener) -> None:
+    """After something has cleaned /tmp."""
+    hive.home.prepare()
+    await hive.get(Stations).start()
+    for ling in hive.get(Lings).live():
+        # A pane's parent is the tmux server, which makes its socket anew on this signal.
+        parents = processes.ancestors(ling.pid)[1:] if ling.host == LOCAL and ling.pid else []
+        if parents and parents[0] > 1 and processes.is_running(ling.pid, ling.pid_started):
+            os.kill(parents[0], signal.SIGUSR1)
+            break
+    await listener.bind()

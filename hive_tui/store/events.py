@@ -14,6 +14,7 @@ from hive_tui.store.database import Store
 
 T = TypeVar("T")
 ANY_KIND = "*"
+BATCH_CHARACTERS = 500_000
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,16 @@ class Events:
         return int(self._store.value("SELECT coalesce(max(id), 0) FROM events"))
 
     def after(self, cursor: int, limit: int = 200) -> list[Event]:
-        return self._store.all(Event, "SELECT * FROM events WHERE id > ? ORDER BY id LIMIT ?", cursor, limit)
+        """The next few: fewer than `limit` if they are large."""
+        batch: list[Event] = []
+        room = BATCH_CHARACTERS
+        sql = "SELECT *, length(data) AS size FROM events WHERE id > ? ORDER BY id LIMIT ?"
+        with contextlib.closing(self._store.run(sql, cursor, limit)) as rows:
+            for *columns, size in rows:
+                batch.append(Event(*columns))
+                if (room := room - size) < 0:
+                    break
+        return batch
 
     async def until(
         self, found: Callable[[], T | None], kinds: Collection[str], timeout: float | None = None

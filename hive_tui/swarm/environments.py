@@ -27,8 +27,14 @@ class Environments(Service):
         self._lings = hive.get(Lings)
         self._local = hive.get(Hosts).local
         self._latest: dict[str, Mapping[str, str]] = {}
+        self._seen: dict[str, Mapping[str, str]] = {}
+
+    def see(self, project: str, environment: Mapping[str, str]) -> None:
+        """A client that only looks may be a cron job or a status bar, so its environment is a last resort."""
+        self._seen[project] = environment
 
     def remember(self, project: str, environment: Mapping[str, str]) -> None:
+        """The human has started work with this one."""
         self._latest[project] = environment
 
     async def of(self, caller: Caller) -> dict[str, str]:
@@ -39,13 +45,13 @@ class Environments(Service):
         return (ling and await self._read(ling)) or await self.latest(caller.project.id)
 
     async def latest(self, project: str) -> dict[str, str]:
-        """For work that nobody is calling for. After a restart it comes from a live ling, if no client has."""
+        """For work that nobody is calling for. After a restart it comes from a live ling, or from a client."""
         if project in self._latest:
             return inheritable(self._latest[project])
         for ling in reversed(self._lings.live(project)):
             if found := await self._read(ling):
                 return found
-        return inheritable(os.environ)
+        return inheritable(self._seen.get(project, os.environ))
 
     async def _read(self, ling: Ling) -> dict[str, str]:
         if ling.host != LOCAL or not ling.pid:

@@ -117,6 +117,8 @@ class Spawner(Service):
             if not (failed := self._lings.get(ling_id)).killed:
                 await self._unmake(failed)
             raise
+        if caller.is_human and caller.environment:
+            self._environments.remember(ling.project, caller.environment)
         first_task = self.store.value("SELECT id FROM tasks WHERE agent_id = ? ORDER BY number", ling_id)
         return Spawned(ling, first_task if order.task or order.card_id else None, warnings)
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import threading
 import time
 from collections.abc import Iterable
 
@@ -59,11 +60,30 @@ def _members(root: int | None, since: float | None, ling_id: str) -> set[psutil.
     with contextlib.suppress(psutil.Error):
         if root and is_running(root, since):
             found = {psutil.Process(root), *psutil.Process(root).children(recursive=True)}
-    for pid in psutil.pids():
-        if pid != os.getpid() and environment_of(pid).get("HIVE_LING") == ling_id:
-            with contextlib.suppress(psutil.Error):
-                found.add(psutil.Process(pid))
-    return found
+    return found | _CENSUS.of(ling_id)
+
+
+class _Census:
+    """Which processes carry which ling's id. Lings that are killed together share one pass over them all."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._began = 0.0
+        self._by_ling: dict[str, set[psutil.Process]] = {}
+
+    def of(self, ling_id: str) -> set[psutil.Process]:
+        asked = time.monotonic()
+        with self._lock:
+            if self._began <= asked:
+                self._began, self._by_ling = time.monotonic(), {}
+                for pid in set(psutil.pids()) - {os.getpid()}:
+                    with contextlib.suppress(psutil.Error):
+                        if marked := environment_of(pid).get("HIVE_LING"):
+                            self._by_ling.setdefault(marked, set()).add(psutil.Process(pid))
+            return self._by_ling.get(ling_id, set())
+
+
+_CENSUS = _Census()
 
 
 def _signal(tree: Iterable[psutil.Process], *signals: signal.Signals) -> None:

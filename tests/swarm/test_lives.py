@@ -163,3 +163,14 @@ def test_a_ling_spawns_within_its_own_tools_and_the_limits(hive):
         as_boss.call("agent", "spawn", {"name": "second", "agent": "scripted"})
     with pytest.raises(HiveError, match="max_depth"):
         hive.as_ling("kid").call("agent", "spawn", {"name": "grandchild", "agent": "scripted"})
+
+
+def test_a_client_with_a_bare_environment_takes_no_keys_from_a_board_run(hive):
+    hive.call("kanban", "create", title="First")
+    hive.call("kanban", "create", title="Second", depends_on=["#1"])
+    hive.script("worker", 'echo "key=$SHOP_KEY."; cat')
+    hive.run("call", "kanban", "run", '{"argv": ["worker"], "worktree": false}', env={"SHOP_KEY": "ours"})
+    until(lambda: hive.call("kanban", "get", card_id="#1")["assignee"])
+    hive.run("ls")
+    hive.call("kanban", "update", card_id="#1", status="done")
+    hive.wait_screen(until(lambda: hive.call("kanban", "get", card_id="#2")["assignee"]), "key=ours.")

@@ -48,7 +48,7 @@ class Native(Adapter):
 
 
 class Scripted(Native):
-    """The lings of `hive demo`, which alone puts their program on PATH."""
+    """The lings of `hive demo`, which alone puts their program in hive's bin/."""
 
     name = "scripted"
     summary = "A scripted ling, with no model behind it"

@@ -1,0 +1,86 @@
+"""What a scripted ling can do. Each act is real, and is shown in its pane."""
+
+import difflib
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from hive_tui.core.text import one_line, plain
+from hive_tui.native import hooks
+from hive_tui.native.tools import Tools
+
+BEAT_SECONDS = 0.7
+
+
+class Actor:
+    def __init__(self) -> None:
+        self._tools = Tools()
+        self._screen = Console(highlight=False, soft_wrap=True)
+        self._screen.print(
+            Text.assemble((" scripted ling ", "reverse yellow"), (" no model is behind it\n", "dim"))
+        )
+
+    def hear(self, prompt: str) -> None:
+        said = [line for line in plain(prompt).splitlines() if not line.startswith(("[hive ", "[end of "))]
+        self._screen.print(Text(f"› {one_line(said[0] if said else '', 76)}\n", "dim"))
+
+    def say(self, words: str) -> str:
+        self._step("", plain(words))
+        return words
+
+    def call(self, tool: str, command: str, **params: Any) -> dict[str, Any]:
+        self._step(
+            f"{tool} {command}",
+            one_line(" ".join(each for each in params.values() if isinstance(each, str)), 58),
+        )
+        return self._tools.call(tool, {"command": command, **params})
+
+    def shout(self, event_type: str, message: str) -> str:
+        self.call("hivemind", "shout", event_type=event_type, message=message)
+        return message
+
+    def ask(self, question: str, *options: str) -> str:
+        """A dismissed question takes the first option."""
+        asked = self.call("hivemind", "ask", question=question, options=list(options))
+        while asked["status"] == "pending":
+            asked = self._tools.call("hivemind", {"command": "ask", "ask_id": asked["ask_id"]})
+        answer: str = asked["decision"] or options[0]
+        self._detail(Text(plain(answer), "bold yellow"))
+        return answer
+
+    def write(self, name: str, content: str) -> None:
+        file = Path(name)
+        before = file.read_text(encoding="utf-8") if file.exists() else ""
+        self._step("edit", name)
+        file.write_text(content, encoding="utf-8")
+        for line in list(difflib.unified_diff(before.splitlines(), content.splitlines(), lineterm="", n=1))[
+            3:
+        ]:
+            self._detail(Text(plain(line), {"+": "green", "-": "red"}.get(line[0], "dim")))
+
+    def check(self, code: str) -> str | None:
+        """Runs Python, if the human permits it, and returns what it printed."""
+        command = f'python -c "{code}"'
+        self._step("run", command)
+        if refusal := hooks.refusal("Run this command?", command, command):
+            self._detail(Text(plain(refusal), "red"))
+            return None
+        done = subprocess.run(
+            [sys.executable, "-B", "-c", code], capture_output=True, encoding="utf-8", check=False
+        )
+        self._detail(Text(printed := (done.stdout + done.stderr).strip()))
+        return printed
+
+    def _step(self, verb: str, detail: str) -> None:
+        time.sleep(BEAT_SECONDS)  # so that a person can follow
+        self._screen.print(
+            Text.assemble(("● ", "green" if verb else "yellow"), (verb and f"{verb} ", "bold"), detail)
+        )
+
+    def _detail(self, text: Text) -> None:
+        self._screen.print(Text("    ") + text)

@@ -1,0 +1,116 @@
+"""The scripted lings' parts: `python -m hive_tui.demo.scenes [PART]`. A card's ling plays the scene for its card."""
+
+import functools
+import os
+import re
+import sys
+from collections.abc import Callable
+
+from hive_tui.demo import shop
+from hive_tui.demo.actor import Actor
+from hive_tui.native.turns import take_turns
+
+
+def round_totals(ling: Actor) -> str:
+    ling.shout("started", "Looking at how totals are added up")
+    ling.call("memory", "search", query="money rounding")
+    ling.say("Floats drift. Decimal fixes that, but a half cent needs a rule.")
+    answer = ling.ask(
+        "How should a **half cent** be rounded?\n\nA 10% discount on 21.25 gives `19.125`.",
+        "Half up: 19.13",
+        "Half even, as banks do: 19.12",
+    )
+    rounding = "ROUND_HALF_EVEN" if re.search("even|bank", answer, re.IGNORECASE) else "ROUND_HALF_UP"
+    ling.write("shop/cart.py", shop.CART.format(rounding=rounding))
+    decision = (
+        f"Money is Decimal, rounded to the cent with {rounding}. Floats gave totals like 21.299999999999997."
+    )
+    ling.call("memory", "add", type="decision", content=decision, tags=["money"])
+    return ling.shout("completed", f"Totals are exact, rounded with {rounding}")
+
+
+def search_any_case(ling: Actor) -> str:
+    ling.shout("started", "Reproducing the empty search")
+    catalog = shop.FILES["shop/catalog.py"].replace("query in name", "query.strip().casefold() in name")
+    ling.write("shop/catalog.py", catalog)
+    convention = "Compare what customers type with casefold(), not lower(): it also folds ß and İ."
+    ling.call("memory", "add", type="convention", content=convention, tags=["search"])
+    ling.call(
+        "kanban", "create", title="Search forgives typos", priority="low", status="todo", depends_on=["#5"]
+    )
+    return ling.shout("completed", "Search ignores case and stray spaces")
+
+
+def free_shipping(ling: Actor) -> str:
+    ling.shout("started", "Adding a shipping rule")
+    ling.write("shop/shipping.py", shop.SHIPPING.format(threshold=50))
+    ling.shout("progress", "The rule is in; checking the boundary")
+    printed = ling.check("from shop.shipping import shipping; print(shipping(49), shipping(50))")
+    checked = "not checked, since that was denied" if printed is None else "checked at 49 and 50"
+    return ling.shout("completed", f"Orders ship free from 50 ({checked})")
+
+
+def receipt(ling: Actor) -> str:
+    ling.shout("started", "Building on the merged totals and shipping")
+    ling.write("shop/receipt.py", shop.RECEIPT)
+    return ling.shout("completed", "Receipts list items, shipping and the total")
+
+
+def release_notes(ling: Actor) -> str:
+    done = [card["title"] for card in ling.call("kanban", "list", status="done")["cards"]]
+    name = ling.ask("What should this release be called?", "Spring", "First flow")
+    ling.write("NOTES.md", f"# {name}\n\n" + "".join(f"- {title}\n" for title in done))
+    return ling.shout("completed", f"The notes for “{name}” list {len(done)} changes")
+
+
+def improvise(ling: Actor, prompt: str) -> str:
+    ling.shout("started", "Reading the prompt")
+    answer = ling.ask("I am scripted, so I can only take a note of that. Shall I?", "Yes, remember it", "No")
+    if not answer.lower().startswith("y"):
+        return ling.shout("completed", "Left as it is")
+    words = "\n".join(line for line in prompt.splitlines() if not line.startswith(("[hive ", "[end of ")))
+    ling.call("memory", "add", type="note", content=words)
+    return ling.shout("completed", "Noted in memory")
+
+
+def debate(ling: Actor, part: str, dialogue_id: str) -> str:
+    dialogue = ling.call("agora", "history", dialogue_id=dialogue_id)
+    speak = functools.partial(ling.call, "agora", "dispatch", dialogue_id=dialogue_id)
+    if dialogue["status"] == "consensus" and part == "architect":
+        ling.call("memory", "add", type="decision", content=dialogue["outcome"], tags=["storage"])
+        return ling.shout("completed", "Agreed with the skeptic: carts go in SQLite")
+    if dialogue["status"] == "active" and part in dialogue["waiting_for"]:
+        if dialogue["proposal"] != shop.PROPOSAL:
+            speak(signal="approve", message="That follows a customer from phone to laptop.")
+        elif part == "skeptic":
+            speak(signal="counter", message=shop.COUNTER)
+    return ling.say("Waiting for the others.")
+
+
+CARDS: dict[str, Callable[[Actor], str]] = {
+    "Round cart totals": round_totals,
+    "Search ignores case": search_any_case,
+    "Free shipping": free_shipping,
+    "Print a receipt": receipt,
+    "Write the release notes": release_notes,
+}
+
+
+def main(part: str = "") -> None:
+    ling = Actor()
+    card = os.environ.get("HIVE_CARD")
+    scenes = [CARDS.get(ling.call("kanban", "get", card_id=card)["title"])] if card else []
+
+    def turn(prompt: str) -> str:
+        ling.hear(prompt)
+        if scenes and (scene := scenes.pop()):
+            return scene(ling)
+        if dialogue := re.search(r"agora (?:dialogue )?(\w+-\w{10})", prompt):
+            return debate(ling, part, dialogue[1])
+        return improvise(ling, prompt)
+
+    take_turns(turn)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

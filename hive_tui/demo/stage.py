@@ -1,0 +1,78 @@
+"""Setting the demo up, in a folder that is gone afterwards."""
+
+import contextlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from hive_tui.core.home import Home
+from hive_tui.demo import shop
+from hive_tui.link.client import Client
+from hive_tui.link.errors import HiveError
+from hive_tui.link.place import LING_VARIABLES
+
+CONFIG = """\
+[spawn]
+agent = "scripted"
+
+[memory]
+embedder = "none"
+"""
+GIT_CONFIG = "[user]\nname = hive demo\nemail = demo@example.com\n"
+
+
+@contextlib.contextmanager
+def staged() -> Iterator[Home]:
+    """Makes this process a user of a throwaway hive, in its project, with the lings at work."""
+    for program in ("tmux", "git"):
+        if not shutil.which(program):
+            raise HiveError(f"The demo needs {program}, which is not on PATH; install it and try again.")
+    root = Path(tempfile.mkdtemp(prefix="hive-demo-")).resolve()
+    _move_in(root)
+    janitor = [sys.executable, "-P", "-m", "hive_tui.demo.janitor", str(root)]
+    # It cleans up when its input closes, which happens however this process ends.
+    with subprocess.Popen(janitor, stdin=subprocess.PIPE, cwd="/", start_new_session=True):
+        _furnish(root)
+        home = Home.find()
+        with contextlib.closing(home.client()) as client:
+            _begin(client)
+        yield home
+
+
+def _move_in(root: Path) -> None:
+    for name in [name for name in os.environ if name in LING_VARIABLES or name.startswith("GIT_")]:
+        del os.environ[name]
+    os.environ["HIVE_HOME"] = str(root / "home")
+    # The user's own git hooks and signing have no business here.
+    os.environ["GIT_CONFIG_GLOBAL"] = str(root / "gitconfig")
+
+
+def _furnish(root: Path) -> None:
+    repository, program = root / "honey-shop", root / "home" / "bin" / "hive-scripted"
+    files = {repository / name: content for name, content in shop.FILES.items()}
+    files[root / "home" / "config.toml"] = CONFIG
+    files[root / "gitconfig"] = GIT_CONFIG
+    files[program] = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m hive_tui.demo.scenes "$@"\n'
+    for path, content in files.items():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.write_text(content, encoding="utf-8")
+    program.chmod(0o700)
+    os.chdir(repository)
+    for arguments in (["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "Open the shop"]):
+        subprocess.run(["git", *arguments], check=True)
+
+
+def _begin(client: Client) -> None:
+    client.call("kanban", "import", {"path": "PLAN.md"})
+    client.call("kanban", "run", {"max_slots": 3})
+    debaters = ["architect", "skeptic"]
+    for name in debaters:
+        client.call("agent", "spawn", {"name": name, "agent": "scripted", "argv": [name]})
+    client.call(
+        "agora", "dialogue", {"participants": debaters, "topic": shop.TOPIC, "message": shop.PROPOSAL}
+    )

@@ -1,0 +1,114 @@
+"""`hive demo`, as a newcomer runs it."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from hive_tui.core.home import Home
+from hive_tui.link.client import Client
+from hive_tui.link.line import Line
+from tests.rig.installs import OUTER_ENVIRONMENT
+from tests.rig.terminal import Terminal
+from tests.rig.user import has_ended
+from tests.rig.waiting import until
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def screen(user):
+    os.environ["TMPDIR"] = str(user.root / "tmp")
+    terminal = Terminal(user, (140, 40))
+    yield terminal
+    terminal.close()
+    until(lambda: not stages(user), 60)
+
+
+def stages(user):
+    return list((user.root / "tmp").glob("hive-demo-*"))
+
+
+def backstage(user):
+    (stage,) = stages(user)
+    return stage, Client(Line(Home(stage / "home"), directory=str(stage / "honey-shop")))
+
+
+def test_the_lings_act_on_answers_and_a_merge_frees_the_next_card(user, screen):
+    screen.run("hive demo; echo ended $?")
+    screen.sees("scripted", "waiting", timeout=120)
+    stage, client = backstage(user)
+    answers = {"half cent": "Half even", "Run this": "deny"}
+
+    def answer():
+        for ask in client.call("hivemind", "status")["pending_asks"]:
+            words = next(words for words in answers if words in ask["question"])
+            client.call("hivemind", "respond", {"ask_id": ask["ask_id"], "decision": answers.pop(words)})
+        return not answers
+
+    def cards(status):
+        return client.call("kanban", "list", {"status": status})["cards"]
+
+    until(answer, 120)
+    until(lambda: len(cards("inreview")) == 3, 120)
+    assert "denied" in cards("inreview")[2]["result"]
+    for card in cards("inreview"):
+        client.call("agent", "merge", {"agent_id": card["assignee"]})
+    assert "ROUND_HALF_EVEN" in (stage / "honey-shop/shop/cart.py").read_text()
+    until(lambda: [card["title"] for card in cards("inreview")] == ["Print a receipt"], 120)
+    assert client.call("agora", "list")["dialogues"][0]["status"] == "consensus"
+    assert "SQLite" in client.call("memory", "query", {"tags": ["storage"]})["results"][0]["content"]
+
+    pids = [client.hello()["pid"], *(ling["pid"] for ling in client.call("agent", "status")["agents"])]
+    processes = [psutil.Process(pid) for pid in pids if pid]
+    client.close()
+    screen.press("q")
+    screen.sees("ended 0")
+    assert stages(user) == []
+    assert not Home(stage / "home").runtime.exists()
+    until(lambda: all(map(has_ended, processes)))
+    assert not user.home.store_file.exists()
+
+
+def test_it_cleans_up_even_when_it_is_killed(user, screen):
+    screen.run("hive demo")
+    screen.sees("architect", timeout=120)
+    stage, client = backstage(user)
+    hub = psutil.Process(client.hello()["pid"])
+    client.close()
+    (console,) = psutil.Process(int(screen.tmux("display", "-p", "#{pane_pid}"))).children()
+    console.send_signal(signal.SIGKILL)
+    until(lambda: not stage.exists() and has_ended(hub), 60)
+
+
+@pytest.fixture(scope="module")
+def fresh_python(tmp_path_factory):
+    """With only what pyproject.toml names, once something is installed into it."""
+    venv = tmp_path_factory.mktemp("venv")
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True, env=OUTER_ENVIRONMENT)
+    return venv / "bin/python"
+
+
+@pytest.mark.full
+@pytest.mark.timeout(900)
+def test_it_runs_when_installed_from_a_wheel_and_from_a_git_url(user, screen, fresh_python):
+    def python(program, *arguments):
+        subprocess.run([program, "-m", *arguments], check=True, cwd=user.root, env=OUTER_ENVIRONMENT)
+
+    python(sys.executable, "build", "--no-isolation", "--outdir", user.root / "dist", ROOT)
+    for source in (*(user.root / "dist").glob("*.whl"), f"git+file://{ROOT}"):
+        python(fresh_python, "pip", "uninstall", "-qy", "hive-tui")
+        python(fresh_python, "pip", "install", "-q", "--no-compile", "-c", ROOT / "constraints.txt", source)
+        screen.run(f"clear; {fresh_python.with_name('hive')} demo")
+        screen.sees("waiting", "architect", timeout=180)
+        _, client = backstage(user)
+        until(lambda client=client: client.call("hivemind", "status")["pending_asks"], 120)
+        assert len(client.call("preset", "list")["presets"]) >= 38
+        assert client.call("memory", "query", {"tags": ["seed"]})["results"]
+        client.close()
+        screen.tmux("respawn-pane", "-k", "sh")
+        until(lambda: not stages(user), 60)

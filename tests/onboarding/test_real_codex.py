@@ -1,0 +1,33 @@
+"""The user's own Codex, set up by `hive init` alone."""
+
+import pytest
+
+from tests.rig.codex import Codex
+from tests.rig.model import Call, Say
+from tests.rig.packs import Team, skill
+
+pytestmark = pytest.mark.full
+
+
+def test_it_lists_a_synced_skill_gets_the_context_and_reaches_hive(hive, model, terminal):
+    Codex(hive.root / "home", hive.bin, model).trust(hive.repo)
+    # The context is exactly as long as hive allows, and Codex must not cut it either.
+    context = "Prices are in pence.\n".ljust(9_985, "-") + "\nEnd of policy."
+    files = skill("audit-prices", "Audits the shop's price list") | {"context/policy.md": context}
+    hive.run("init", "--pack", Team(hive.root / "team", files).folder, "--workspace", ".", "--apply")
+    hive.spawn("ada")
+    script = 'text(await tools.mcp__hive__agent({command: "status"}))'
+    model.on("who is working", Call("exec", script), Say("Ada is."))
+
+    terminal.run("codex --no-daemon 'who is working'")
+    terminal.sees("2. Trust all and continue", timeout=120)
+    terminal.press("2")
+    terminal.sees("› 2. Trust all")
+    terminal.press("Enter")
+    terminal.sees("Allow the hive MCP server", timeout=120)
+    terminal.press("Enter")
+
+    request = model.heard("who is working", results=1)
+    assert "ada" in request.results[0]
+    assert "audit-prices/SKILL.md" in request.system
+    assert context in request.system
