@@ -29,6 +29,7 @@ def measure(user: User, server_program: Path) -> Figures:
         server = subprocess.Popen(
             [server_program], cwd=user.repo, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
+        stack.callback(server.wait)
         stack.callback(server.kill)
         until(lambda: _is_up(api), 120)
 

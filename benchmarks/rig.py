@@ -33,7 +33,10 @@ Figures = dict[str, float]
 
 @contextlib.contextmanager
 def throwaway_user() -> Iterator[User]:
-    with tempfile.TemporaryDirectory() as folder, isolated_user(Path(folder)) as user:
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        isolated_user(Path(folder)) as user,
+    ):
         yield user
 
 

@@ -10,12 +10,12 @@ PROGRAM = "mock_cli"
 _SCRIPT = """#!/bin/bash
 note() { echo "$EPOCHREALTIME $1" >>~/arrivals; }
 note started
-while printf '\\n❯ ' && read -r line; do
+while printf '❯ ' && read -r line; do
   [[ $line == *stay-busy* ]] && printf '\\nbusy\\n' && exec sleep 3600
   [[ $line =~ mark[0-9]+ ]] && marked=$BASH_REMATCH
   # The peer adds a last line of its own, and only that one is completed by its Enter.
   [[ $marked && ( $line == *"$LAST_LINE"* ) ]] && note "$marked" && marked=
-  printf '> MOCK: read'
+  echo '> MOCK: read'
 done
 """
 

@@ -81,5 +81,6 @@ def _run(app_class: "type[BaseApp]", home: Home) -> None:
         opened = app_class(home, client)
         # Each full collection would walk all that the imports made, and hold up a key for 50 ms.
         gc.freeze()
+        gc.set_threshold(10_000)
         opened.run()
     raise typer.Exit(opened.return_code or 0)

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
 from hive_tui.link.errors import HiveError
 from hive_tui.link.place import write_whole
 
 
 def set_value(path: Path, table: str, key: str, value: str) -> None:
+    import tomlkit  # only now, for the console's start
+    from tomlkit.exceptions import TOMLKitError
+
     path = path.resolve()  # it may be a link into the user's dotfiles
     try:
         document = tomlkit.parse(path.read_bytes().decode("utf-8-sig") if path.exists() else "")

@@ -1,5 +1,6 @@
 """The hub as its own process: `python -m hive_tui.hub DATA CONFIG`. Clients run this; users need not."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ def main() -> None:
     # Out of the starter's process tree, which may be a ling's and may be killed.
     if os.fork():
         os._exit(0)
+    gc.disable()  # until it listens
 
     from hive_tui.core.home import Home
     from hive_tui.hub.running import run_detached

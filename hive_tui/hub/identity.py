@@ -8,8 +8,7 @@ from pathlib import Path
 from hive_tui.core.caller import LOCAL, Caller, Role
 from hive_tui.hub.listener import Peer
 from hive_tui.link.errors import HiveError
-from hive_tui.link.hook import fingerprint
-from hive_tui.link.place import write_whole
+from hive_tui.link.place import fingerprint, write_whole
 from hive_tui.runtime import Hive
 from hive_tui.swarm.environments import Environments
 from hive_tui.swarm.lings import Lings

@@ -3,6 +3,7 @@
 import asyncio
 import concurrent.futures
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -23,11 +24,17 @@ def run_detached(home: Home) -> None:
             os.write(sys.stdout.fileno(), outcome.encode())
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
+    def listening() -> None:
+        # Each full collection would walk all that the imports made, and hold up every call meanwhile.
+        gc.freeze()
+        gc.enable()
+        report(READY)
+
     async def serve() -> None:
         hub = Hub(home, in_process=False)
         for ending in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(ending, hub.leave)
-        await hub.serve(lambda: report(READY))
+        await hub.serve(listening)
 
     try:
         asyncio.run(serve())

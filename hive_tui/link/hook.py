@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import json
 import os
 import sys
 import time
 
 from .line import Errand, Line
-from .place import Place, write_whole
+from .place import Place, fingerprint, write_whole
 from .wire import REQUEST_LIMIT, Connection, Json, decode, encode
 
 PATIENCE_SECONDS = 0.5
-
-
-def fingerprint(token: str) -> str:
-    """Only this is ever stored of a token."""
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def run(place: Place, wait: bool) -> None:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import os
 import stat
-import tempfile
 from pathlib import Path
 
 from .errors import HiveError
@@ -19,8 +17,7 @@ class Place:
     def __init__(self, data: Path, runtime: Path | None = None) -> None:
         self.data = data
         # A socket's path holds about 100 bytes. Not TMPDIR, since clients would disagree on it.
-        digest = hashlib.sha256(os.fsencode(data)).hexdigest()[:12]
-        self.runtime = runtime or Path(f"/tmp/hive-{os.getuid()}-{digest}")
+        self.runtime = runtime or Path(f"/tmp/hive-{os.getuid()}-{fingerprint(str(data))[:12]}")
         self.socket = self.runtime / "hub.sock"
         self.tmux_socket = self.runtime / "tmux.sock"
         self.bin = data / "bin"
@@ -52,15 +49,23 @@ class Place:
             raise HiveError(f"{self.runtime} is not a private folder of yours; remove it and try again.")
 
 
+def fingerprint(text: str) -> str:
+    """Also all that is ever stored of a token."""
+    import hashlib  # only now, since it loads OpenSSL and most bridges and hooks never need it
+
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
 def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
     """Readers see the old content or the new, never a part."""
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".")
+    draft = path.with_name(f".{os.urandom(8).hex()}")
+    handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     try:
         with os.fdopen(handle, "wb") as file:
             os.fchmod(handle, mode)
             file.write(content)
-        Path(draft).replace(path)
+        draft.replace(path)
     except BaseException:
         with contextlib.suppress(OSError):
-            Path(draft).unlink()
+            draft.unlink()
         raise

@@ -19,6 +19,8 @@ def main(program: str, *arguments: str) -> None:
     if program == "launch":
         _module("launcher").run(Path(arguments[0]))
         return
+    # http.client would load OpenSSL, a quarter of a bridge's memory, for a TLS that is never used.
+    sys.modules["ssl"] = None  # type: ignore[assignment]
     place = _module("place").Place(Path(arguments[0]), Path(arguments[1]))
     if program == "hook":
         _module("hook").run(place, wait="--wait" in arguments[2:])

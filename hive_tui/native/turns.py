@@ -20,19 +20,21 @@ def take_turns(turn: Callable[[str], str], session: str | None = None) -> None:
     composer: PromptSession[str] = PromptSession(
         FormattedText([("ansiyellow bold", "› ")]), erase_when_done=True
     )
-    composer.default_buffer.on_text_changed += lambda box: _show("draft" if box.text else "empty")
+    # Not before it is drawn: only then does the terminal mark a paste as one.
+    composer.app.after_render += lambda app: _show(
+        "busy" if app.is_done else "draft" if app.current_buffer.text else "empty"
+    )
     # Ctrl+C counts only inside a turn; between two it must not end the program.
     signal.signal(signal.SIGINT, lambda *_: None)
     tell("ready", session=session)
     while True:
         try:
-            prompt = composer.prompt(pre_run=lambda: _show("empty"), handle_sigint=False)
+            prompt = composer.prompt(handle_sigint=False)
         except KeyboardInterrupt:
             continue
         except EOFError:
             return
         if prompt.strip():
-            _show("busy")
             tell("turn_ended", **_outcome(turn, prompt))
 
 

@@ -58,7 +58,7 @@ class Intake(Service):
 
     def drain(self) -> None:
         """Comes before anything newer is taken from a ling, so that its events keep their order."""
-        for file in sorted(self.hive.home.spool.glob("[0-9]*.json")):
+        for file in sorted(each for each in self.hive.home.spool.iterdir() if each.suffix == ".json"):
             try:
                 spooled = json.loads(file.read_bytes())
                 if (ling := self._lings.by_token(spooled["token"])) and ling.is_live:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hive_tui.core.caller import Caller
 from hive_tui.link.errors import HiveError
-from hive_tui.link.hook import fingerprint
+from hive_tui.link.place import fingerprint
 from hive_tui.runtime import Hive, Service
 from hive_tui.swarm import grants
 from hive_tui.swarm.adapter import Launch, Plan, Recipe

@@ -103,7 +103,8 @@ class Turns(Service):
             facts["attention"] = f"failed: {one_line(message)}" if kind == "error" else None
             for task in self._closed_by_shout(ling, hooked):
                 self._tasks.change(task.id, status=kind, result=message)
-        self._lings.change(ling.id, **facts)
+        if any(getattr(ling, name) != value for name, value in facts.items()):
+            self._lings.change(ling.id, **facts)
 
     def _closed_by_shout(self, ling: Ling, hooked: bool) -> list[Task]:
         if hooked:

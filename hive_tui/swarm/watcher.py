@@ -22,6 +22,7 @@ from hive_tui.swarm.stations import Stations
 from hive_tui.swarm.turns import Turns
 
 TICK_SECONDS = 1.0
+LARGE_SWARM = 200
 FIRST_HURRIED_TICK = 0.03
 # How long the screen must disagree with the hooks before it is believed.
 DOUBT_SECONDS = 2.0
@@ -88,7 +89,7 @@ class Watcher(Service):
             await asyncio.sleep(FIRST_HURRIED_TICK)
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(hurry.wait(), pause)
-            pause = FIRST_HURRIED_TICK if hurry.is_set() else min(pause * 1.5, TICK_SECONDS)
+            pause = FIRST_HURRIED_TICK if hurry.is_set() else min(pause * 1.5, _longest_pause(lings))
             hurry.clear()
         del self._hurry[host]
         self._shown_waiting.pop(host, None)
@@ -165,6 +166,11 @@ class Watcher(Service):
         if now - since > DOUBT_SECONDS:
             # Some agents fire no hook when the human presses Esc.
             self._turns.apply(ling, hint.ending or TurnEnded(interrupted=True))
+
+
+def _longest_pause(lings: list[Ling]) -> float:
+    """A tick's cost grows with the swarm, so a large one is looked at less often."""
+    return TICK_SECONDS * (1 + min(len(lings) / LARGE_SWARM, 1))
 
 
 def _is_active(pane: Pane) -> bool:
