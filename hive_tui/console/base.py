@@ -131,6 +131,11 @@ class BaseApp(App[None], inherit_bindings=False):
         """Never markup, since a toast often quotes a name or an error."""
         super().notify(plain(message), **{**options, "markup": False})
 
+    def write_codes(self, codes: str) -> None:
+        # Textual has no public way to do this, and going round its writer could split one of its codes.
+        if self._driver:
+            self._driver.write(codes)
+
     def hint(self, advice: str) -> Text:
         """hive's own words, with `{app.spawn}` shown as that action's key, and `code` picked out."""
         ink, text, done = self.ink, Text(style=self.ink.muted), 0

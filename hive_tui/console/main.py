@@ -9,6 +9,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from hive_tui.console.actions import Action, Group
+from hive_tui.console.alerts import alert
 from hive_tui.console.asks.history import history_picker
 from hive_tui.console.asks.opener import AskOpener
 from hive_tui.console.base import BaseApp
@@ -97,6 +98,7 @@ class MainScreen(Screen[None]):
 
     def _heard(self, news: News) -> None:
         self._title.update(again=news.reloaded)
+        alert(self.hive, news)
         if news.reloaded:
             self._trouble.update(Content(self.hive.hub.trouble))
             self._trouble.display = bool(self.hive.hub.trouble)

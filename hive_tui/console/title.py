@@ -9,20 +9,15 @@ _SAVE, _RESTORE = "\x1b[22;2t", "\x1b[23;2t"
 class Title:
     def __init__(self, app: BaseApp) -> None:
         self._app, self._shown = app, ""
-        self._write(_SAVE)
+        self._app.write_codes(_SAVE)
 
     def update(self, *, again: bool = False) -> None:
         app, waiting = self._app, len(self._app.swarm.asks)
         app.title = f"{f'({waiting}) ' if waiting else ''}hive · {one_line(app.swarm.project.name, 40)}"
         if not app.attached and (again or app.title != self._shown):
             self._shown = app.title
-            self._write(f"\x1b]2;{app.title}\x07")
+            self._app.write_codes(f"\x1b]2;{app.title}\x07")
 
     def restore(self) -> None:
         # Cleared first, for terminals that keep no stack of titles.
-        self._write(f"\x1b]2;\x07{_RESTORE}")
-
-    def _write(self, codes: str) -> None:
-        # Textual has no public way to do this, and going round its writer could split one of its codes.
-        if driver := self._app._driver:
-            driver.write(codes)
+        self._app.write_codes(f"\x1b]2;\x07{_RESTORE}")

@@ -22,6 +22,10 @@ agent = "scripted"
 
 [memory]
 embedder = "none"
+
+[notify]
+desktop = false
+terminal = false
 """
 GIT_CONFIG = "[user]\nname = hive demo\nemail = demo@example.com\n"
 

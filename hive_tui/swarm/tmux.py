@@ -129,6 +129,13 @@ class Tmux:
     async def show_waiting(self, count: int) -> None:
         await self._run(["set", "-g", "@hive_waiting", str(count)], tolerate="can't find")
 
+    async def terminals(self) -> list[tuple[str, str]]:
+        """The device and the TERM of each attached terminal."""
+        rows = await self._run(
+            ["list-clients", "-F", "#{client_tty} #{client_termname}"], tolerate="can't find"
+        )
+        return [(tty, term) for tty, _, term in (row.partition(" ") for row in rows) if tty]
+
     async def shut_down(self) -> None:
         await self._run(["kill-server"], tolerate="can't find")
 

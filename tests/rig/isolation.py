@@ -22,6 +22,9 @@ def isolated_user(parent):
     for program in _PROGRAMS:
         if found := shutil.which(program):
             (root / "system" / program).symlink_to(found)
+    # Whatever a test puts in its config, no notice reaches the real desktop.
+    for program in ("notify-send", "osascript"):
+        (root / "system" / program).symlink_to(shutil.which("true", path=os.defpath))
     (root / "home/.gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n")
     with socket.socket() as closed_port:
         closed_port.bind(("127.0.0.1", 0))
