@@ -1,0 +1,1 @@
+"""Clojure, through the project's own nREPL and clj-kondo."""

@@ -1,0 +1,1 @@
+"""What differs between languages. Only the parser's process imports these."""
