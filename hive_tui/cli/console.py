@@ -29,7 +29,8 @@ def console(
                 "it is for the console; leave out the command.", param_hint="--in-process"
             )
         return
-    home = _home_of_a_human()
+    home = home_of_a_human()
+    _need_terminal()
     with contextlib.ExitStack() as stack:
         if in_process:
             from hive_tui.hub import running
@@ -37,7 +38,7 @@ def console(
             stack.enter_context(running.in_process(home))
         from hive_tui.console.app import HiveApp
 
-        _run(HiveApp, home)
+        run_console(HiveApp, home)
 
 
 @app.command()
@@ -50,7 +51,7 @@ def demo() -> None:
     with staged() as home:
         from hive_tui.console.app import HiveApp
 
-        _run(HiveApp, home)
+        run_console(HiveApp, home)
 
 
 @app.command(hidden=True)
@@ -58,16 +59,17 @@ def popup() -> None:
     """The ask queue alone. hive's tmux runs this over an attached ling."""
     from hive_tui.console.asks.popup import AskPopup
 
-    _run(AskPopup, _home_of_a_human())
+    home = home_of_a_human()
+    _need_terminal()
+    run_console(AskPopup, home)
 
 
-def _home_of_a_human() -> Home:
+def home_of_a_human() -> Home:
     home = Home.find()
     if home.ling_token():
         raise HiveError(
             "This is a ling's pane, and the console is the human's; press Ctrl+Q to go back to it."
         )
-    _need_terminal()
     return home
 
 
@@ -76,7 +78,7 @@ def _need_terminal() -> None:
         raise HiveError("The console needs a terminal; `hive --help` lists the commands for scripts.")
 
 
-def _run(app_class: "type[BaseApp]", home: Home) -> None:
+def run_console(app_class: "type[BaseApp]", home: Home) -> None:
     with contextlib.closing(home.client()) as client:
         opened = app_class(home, client)
         # Each full collection would walk all that the imports made, and hold up a key for 50 ms.

@@ -13,7 +13,7 @@ from hive_tui.workspace.hosts import Hosts
 # These describe the client's terminal or shell, not the ling's.
 _NOT_INHERITED = {
     *LING_VARIABLES, "TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE", "STY", "COLUMNS",
-    "LINES", "OLDPWD", "_",
+    "LINES", "OLDPWD", "_", "ROWS", "TEXTUAL_DRIVER", "TEXTUAL_FPS", "TEXTUAL_COLOR_SYSTEM",
 }  # fmt: skip
 
 

@@ -1,0 +1,74 @@
+"""textual-serve behind the gate, with a page of hive's own. Each browser tab gets a console process."""
+
+import asyncio
+import os
+import shlex
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from aiohttp import web
+from textual_serve.app_service import AppService
+from textual_serve.server import Server
+
+from hive_tui.link.errors import HiveError
+from hive_tui.web.gate import Gate
+
+HOST = "127.0.0.1"
+_PAGE = Path(__file__).with_name("page")
+_CONSOLE = "exec " + shlex.join([sys.executable, "-P", "-m", "hive_tui", "web-console"])
+
+
+class _Consoles(Server):
+    def __init__(self) -> None:
+        super().__init__(_CONSOLE)
+        self._open: set[web.WebSocketResponse] = set()
+
+    async def _process_messages(self, websocket: web.WebSocketResponse, app_service: AppService) -> None:
+        self._open.add(websocket)
+        try:
+            await super()._process_messages(websocket, app_service)
+        finally:
+            self._open.discard(websocket)
+
+    async def on_shutdown(self, app: web.Application) -> None:
+        """Or an open tab would hold up Ctrl+C for a minute."""
+        await asyncio.gather(*(websocket.close() for websocket in self._open))
+
+
+async def serve(port: int, ready: Callable[[str], None]) -> None:
+    """Until a signal ends it. `ready` gets the address to open."""
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        why = os.strerror(error.errno or 0).lower()
+        raise HiveError(f"Port {port} cannot be used ({why}); name another, or leave out --port.") from None
+    gate, stop = Gate(), asyncio.Event()
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(ending, stop.set)
+    runner = web.AppRunner(_application(gate), access_log=None, shutdown_timeout=5)
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener).start()
+        ready(f"http://{HOST}:{listener.getsockname()[1]}/?token={gate.token}")
+        await stop.wait()
+    finally:
+        await runner.cleanup()
+
+
+def _application(gate: Gate) -> web.Application:
+    page = (_PAGE / "index.html").read_text(encoding="utf-8").replace("@TOKEN@", gate.token)
+
+    async def index(_: web.Request) -> web.Response:
+        return web.Response(text=page, content_type="text/html")
+
+    app, consoles = web.Application(), _Consoles()
+    gate.guard(app)
+    app.router.add_get("/", index)
+    app.router.add_get("/ws", consoles.handle_websocket)
+    app.router.add_static("/static", consoles.statics_path)
+    app.router.add_static("/page", _PAGE)
+    app.on_shutdown.append(consoles.on_shutdown)
+    return app

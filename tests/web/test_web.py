@@ -1,0 +1,124 @@
+import http.client
+import re
+import shutil
+import signal
+import socket
+import subprocess
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+from tests.rig.user import HIVE, has_ended
+from tests.rig.waiting import until
+
+UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "A" * 22 + "==",
+}
+
+
+@pytest.fixture
+def served(user):
+    user.asks()
+    with subprocess.Popen([HIVE, "web"], cwd=user.repo, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip(), server
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def page(user):
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--enable-unsafe-swiftshader"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=flags)
+        context = browser.new_context(viewport={"width": 1280, "height": 760}, permissions=["notifications"])
+        context.set_default_timeout(60_000)
+        yield context.new_page()
+        browser.close()
+
+
+def test_only_a_request_with_the_token_a_loopback_host_and_its_own_origin_gets_in(served):
+    address, server = urlsplit(served[0]), psutil.Process(served[1].pid)
+
+    def status(path, **headers):
+        connection = http.client.HTTPConnection(address.netloc, timeout=30)
+        connection.request("GET", path, headers=headers)
+        with connection.getresponse() as response:
+            connection.close()
+            return response.status
+
+    token, own = address.query, f"http://{address.netloc}"
+    assert [one.laddr.ip for one in server.net_connections() if one.status == "LISTEN"] == ["127.0.0.1"]
+    for path in ("/", "/ws", "/static/js/textual.js", "/page/hive.js", "/missing"):
+        for query in ("", "token=", "token=%E8%9C%82%ff", token[:-1]):
+            assert status(f"{path}?{query}", Origin=own, **UPGRADE) == status(f"{path}?{query}") == 403
+    for host in ("example.test", "127.0.0.1.example.test", "example.test@localhost", "[", ""):
+        assert status(f"/?{token}", Host=host) == 403
+    for origin in (
+        {},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "http://example.test"},
+    ):
+        assert status(f"/ws?{token}", **origin, **UPGRADE) == 403
+    assert not server.children()
+    assert status(f"/?{token}") == status(f"/?{token}", Host="localhost:9000") == 200
+
+
+def test_a_port_in_use_is_named(hive):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        assert f"Port {port} cannot be used" in hive.run("web", "--port", port, check=False).stderr
+
+
+@pytest.mark.full
+def test_an_ask_is_answered_in_chromium_and_not_without_the_token(user, served, page):
+    address, server = served
+    assert page.goto(address.partition("?")[0]).status == 403
+    assert "The token is missing or wrong" in page.content()
+
+    fetched, drawn, errors = [], bytearray(), []
+
+    def keep(frame):
+        drawn.extend(frame if isinstance(frame, bytes) else b"")
+
+    def sees(text):
+        until(lambda: page.evaluate("1") and text.encode() in drawn, 60, lambda: f"{errors} {drawn[-2000:]}")
+
+    page.on("request", lambda request: fetched.append(request.url))
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", errors.append)
+    page.on("websocket", lambda opened: opened.on("framereceived", keep))
+    page.add_init_script(
+        "Notification = class { static permission = 'granted'; constructor(t) { window.told = t } }"
+    )
+    user.configure(console={"open_asks": False})
+    user.spawn("ada", task="Price the order")
+    page.goto(address)
+    sees("Price the order")
+    ada = user.as_ling("ada")
+    asked = {"question": "Which currency?", "options": ["euro", "yen"], "timeout_ms": 0}
+    ask_id = ada.call("hivemind", "ask", asked)["ask_id"]
+    until(lambda: page.title() == "(1) hive · shop")
+    until(lambda: page.evaluate("window.told") == "hive: ada asks in shop: Which currency?")
+    page.keyboard.press("a")
+    sees("Or type your own answer")
+    page.keyboard.press("2")
+    assert ada.call("hivemind", "ask", {"ask_id": ask_id, "timeout_ms": 60_000})["decision"] == "yen"
+    until(lambda: page.title() == "hive · shop")
+    assert {re.sub(r"(?<=\d)/.*", "", url) for url in fetched} == {address.partition("/?")[0]}
+    assert not errors
+
+    (tab,) = psutil.Process(server.pid).children()
+    server.send_signal(signal.SIGINT)
+    assert server.wait(30) == 0
+    until(lambda: has_ended(tab))
+    page.get_by_text("This console has closed").wait_for()
