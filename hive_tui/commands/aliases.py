@@ -3,47 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from hive_tui.core.flat_names import FLAT as FLAT
+from hive_tui.core.flat_names import WORKFLOW as WORKFLOW
 from hive_tui.core.problems import choices
 from hive_tui.core.text import one_line
 from hive_tui.link.errors import HiveError
 
-FLAT = {
-    "hivemind_shout": "hivemind shout",
-    "hivemind_ask": "hivemind ask",
-    "hivemind_status": "hivemind status",
-    "mcp_memory_add": "memory add",
-    "mcp_memory_query": "memory query",
-    "mcp_memory_query_metadata": "memory metadata",
-    "mcp_memory_get_full": "memory get",
-    "mcp_memory_search_semantic": "memory search",
-    "seed_list": "memory seed_list",
-    "seed_import": "memory seed_import",
-    "swarm_spawn": "agent spawn",
-    "swarm_dispatch": "agent dispatch",
-    "swarm_collect": "agent collect",
-    "swarm_status": "agent status",
-    "swarm_kill": "agent kill",
-    "swarm_broadcast": "agent broadcast",
-    "get_buffer_content": "agent peek",
-    "read_file": "fs read",
-    "file_write": "fs write",
-    "grep": "fs grep",
-    "glob_files": "fs glob",
-    "magit_status": "git status",
-    "magit_stage": "git stage",
-    "magit_commit": "git commit",
-    "magit_push": "git push",
-    "magit_pull": "git pull",
-    "wrap_crystallize": "session wrap",
-    "session_complete": "session complete",
-    "cider_eval_silent": "code eval",
-    "cider_eval_explicit": "code eval",
-    "cider_doc": "code doc",
-    "cider_info": "code info",
-    "kondo_lint": "code lint",
-    "migrate-kanban": "kanban import",
-}
-WORKFLOW = "mcp_run_workflow"
 WORKFLOWS = ("catchup", "wrap", "complete")
 # An agent approves a tool by its name, so a pre-approved one must lead only to others that are.
 NESTED = {

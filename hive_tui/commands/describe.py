@@ -4,6 +4,7 @@ import types
 import typing
 from typing import Annotated, Any, Literal
 
+from hive_tui.commands.aliases import RENAMED
 from hive_tui.commands.declare import ANYONE, Call, Command, Tool
 from hive_tui.core.caller import Caller, Role
 from hive_tui.core.params import Params
@@ -54,9 +55,12 @@ def help_command(tool: Tool) -> Command:
 def alias_schema(command: Command, role: Role) -> dict[str, Any]:
     fields = command.fields(role)
     properties = {name: json_type(field.annotation) for name, field in fields.items()}
-    if "agent_id" in fields:
-        properties["slave_id"] = properties["agent_id"]
-    return {"type": "object", "properties": properties}
+    renamed = {old: new for names in RENAMED.values() for old, new in names.items() if new in fields}
+    properties |= {old: properties[new] for old, new in renamed.items()}
+    required = [
+        name for name, field in fields.items() if field.is_required() and name not in renamed.values()
+    ]
+    return {"type": "object", "properties": properties, "required": required}
 
 
 def _manual(tool: Tool, caller: Caller) -> dict[str, Any]:

@@ -70,6 +70,8 @@ class Roles(Service):
         for name in allowed.unknown + denied.unknown:
             draft.warnings.append(f"The role names `{name}`, which is no tool here; {choices(name, known)}")
         if draft.tools is None and (allowed.hive or denied.hive):
+            for name, tool in (allowed.widened | denied.widened).items():
+                draft.warnings.append(f"The role names `{name}`, which stands for all of the tool `{tool}`.")
             available = set(grants.granted(["*"], known, draft.caller))
             wanted = (
                 available if "*" in allowed.hive else set(allowed.hive) or grants.DEFAULT_TOOLS & available

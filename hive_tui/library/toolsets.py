@@ -3,7 +3,10 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from hive_tui.core.flat_names import FLAT, WORKFLOW
+
 _OURS = "mcp__hive__"
+_TOOL_OF = {WORKFLOW: "session", **{name: meaning.split()[0] for name, meaning in FLAT.items()}}
 _COMMON = {
     name.lower(): name
     for name in (
@@ -26,6 +29,8 @@ class Toolset:
     hive: list[str] = field(default_factory=list)
     own: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
+    widened: dict[str, str] = field(default_factory=dict)
+    """Flat names, each with the whole tool that it is taken for."""
     everything: bool = False
 
 
@@ -38,6 +43,8 @@ def sort_tools(names: Iterable[str], hive_tools: Collection[str]) -> Toolset:
             tools.everything |= name == "*"
         elif bare in hive_tools and name != "Agent":  # `Agent` starts Claude Code's subagents
             tools.hive.append(bare)
+        elif _TOOL_OF.get(bare) in hive_tools and name.lower() not in _COMMON:
+            tools.hive.append(tools.widened.setdefault(name, _TOOL_OF[bare]))
         elif name.lower().startswith(_OURS):
             tools.unknown.append(name)
         elif bare in _COMMON or name[0].isupper() or name.startswith("mcp__"):
