@@ -115,6 +115,9 @@ def _settings(plan: Plan) -> dict[str, str]:
     hooks["PermissionRequest"] = f"command={_text(hook + ' --wait')},timeout={DAY_SECONDS}"
     server = {
         "command": _text(str(plan.bridge)),
+        # `hive init` may have left an entry of this name, which these are merged into.
+        "args": "[]",
+        "enabled": "true",
         "env_vars": '["HIVE_TOKEN"]',
         "required": "true",
         "startup_timeout_sec": "60",

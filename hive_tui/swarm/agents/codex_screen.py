@@ -36,7 +36,11 @@ def read(pane: Pane) -> Hint:
     last = " ".join(" ".join(lines[own[-1] : top]).split()) if own else ""
     styled = (pane.screen or "").split("\n")[row]
     empty = bottom == top + 2 and column == 2 and (_PLACEHOLDER.search(styled) or lines[row].strip() == "›")
-    return Hint("empty" if empty else "draft", busy or bool(_STATUS.match(last)), ending=_failure(last))
+    return Hint(
+        "empty" if empty else "draft",
+        busy or bool(_STATUS.match(lines[max(top - 2, 0)])),
+        ending=_failure(last),
+    )
 
 
 def _dialog(text: str) -> str | None:

@@ -10,8 +10,10 @@ _EMPTY = re.compile(r" [>*] +Type your message or @path/to/file")
 # What the model says is indented further.
 _PROMPT = re.compile(r" [>*!] ")
 _NOT_THE_FOOTER = re.compile(r" ?[╭│╰]|[✦✕ℹ] ")
-_BUSY_TITLE = ("✦", "⏲")
-_STATUS = re.compile(r" ?\S .*\(esc to cancel, \d")
+# With a silent command running, these titles and words stand in for the spinner.
+_SILENT_TITLE = ("⏲", "✋")
+_SILENT = re.compile(r" *! Shell awaiting input")
+_STATUS = re.compile(r" (?:[\u2801-\u28ff] |[^ >].*\(esc to cancel, \d)")
 _DIALOGS = {
     "do you trust": "a trust dialog",
     "how would you like to authenticate": "a login dialog",
@@ -22,11 +24,14 @@ _DIALOGS = {
 
 def read(pane: Pane) -> Hint:
     lines = pane.lines
-    busy = pane.title.startswith(_BUSY_TITLE)
     start = max((number for number, line in enumerate(lines) if _PROMPT.match(line)), default=None)
-    if start is None or any(map(_NOT_THE_FOOTER.match, lines[start:])) or pane.title.startswith("✋"):
-        return Hint(busy=busy, dialog=_dialog(lines, pane.title))
-    busy = busy or any(_STATUS.match(line) for line in lines[max(start - 5, 0) : start])
+    if start is None or any(map(_NOT_THE_FOOTER.match, lines[start:])):
+        return Hint(dialog=_dialog(lines, pane.title))
+    # A resize can leave the title saying "Working" for good, so it counts only without the idle hint.
+    above = lines[max(start - 6, 0) : start]
+    hints = any(line.rstrip().endswith("? for shortcuts") for line in above)
+    silent = pane.title.startswith(_SILENT_TITLE) or any(map(_SILENT.match, above))
+    busy = silent or any(map(_STATUS.match, lines)) or (pane.title.startswith("✦") and not hints)
     return Hint("empty" if _EMPTY.match(lines[start]) else "draft", busy, ending=_ending(lines[:start]))
 
 
