@@ -48,6 +48,8 @@ def test_endless_code_is_stopped_and_endless_values_are_shortened(clojure):
             '(try (println "asleep") (Thread/sleep 600000) (finally (reset! stopped true)))', timeout_ms=3000
         )
     until(lambda: clojure("@stopped")["values"] == ["true"])
+    with pytest.raises(HiveError, match="interrupted"):
+        clojure('(dotimes [_ 100000000] (println "again"))', timeout_ms=500)
     endless = clojure("(range)")
     assert endless["shortened"]
     assert endless["values"][0].startswith("(0 1 2 ")

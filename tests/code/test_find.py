@@ -136,7 +136,7 @@ def test_too_much_code_and_a_missing_extra_are_named(hive, monkeypatch):
     monkeypatch.setattr(parsing, "_WHEELS", ("-absent",))
     parsing._versions.cache_clear()
     with pytest.raises(
-        HiveError, match=r"tree-sitter-absent is missing; run `pip install 'hive-tui\[code\]'`"
+        HiveError, match=r"tree-sitter-absent is missing; install hive again as `hive-tui\[code\]`"
     ):
         found(hive, "cart")
     monkeypatch.setattr(files, "MOST_FILES", 3)

@@ -138,7 +138,9 @@ def test_what_was_not_understood_is_said_and_wrong_names_are_refused(hive):
         "package.json",
     ]
     assert outline(hive, "half.py") == [("whole", "function")]
-    assert hive.call("code", "impact", path="core.clj")["not_parsed"] == ["core.clj"]
+    blind = hive.call("code", "impact", path="core.clj")
+    assert blind["not_parsed"] == ["core.clj"]
+    assert blind["problems"][0].startswith("package.json is not a valid manifest")
     for path in ("nowhere.py", "..", str(hive.root), "a\0b", "x" * 3000):
         with pytest.raises(HiveError, match="There is no code at"):
             hive.call("code", "dependencies", path=path)

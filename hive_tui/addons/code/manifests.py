@@ -57,7 +57,7 @@ def _pyproject(text: str) -> tuple[str, list[Declared]]:
 
 def _package(text: str) -> tuple[str, list[Declared]]:
     whole = json.loads(text)
-    name, programs = str(whole.get("name", "")), whole.get("bin")
+    name, programs = str(whole.get("name") or ""), whole.get("bin")
     entries = list(_each("program", {name: programs} if isinstance(programs, str) else programs))
     entries += [Declared("library", name, str(whole[key])) for key in ("main", "module") if key in whole]
     scripts = _each("script", whole.get("scripts"))

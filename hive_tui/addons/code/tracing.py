@@ -62,7 +62,8 @@ def _caveats(graph: Graph, heuristic: str, paths: list[str]) -> dict[str, Any]:
     """An empty answer about a file that was not parsed must not pass for "nothing depends on it"."""
     files = graph.tree.files
     blind = [path for path in paths if not files[path].source.language or files[path].outline.problem]
-    return {"heuristic": heuristic} | ({"not_parsed": blind[:20]} if blind else {})
+    gaps = {"not_parsed": blind, "problems": list(graph.problems.values())}
+    return {"heuristic": heuristic} | {name: rows[:20] for name, rows in gaps.items() if rows}
 
 
 def _places(defined: list[tuple[str, Symbol]]) -> list[Place]:
