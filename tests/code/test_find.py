@@ -145,7 +145,7 @@ def test_too_much_code_and_a_missing_extra_are_named(hive, monkeypatch):
 
 
 def test_the_hub_never_loads_a_grammar():
-    check = "import sys, hive_tui.addons.code.tool; print([name for name in sys.modules if 'tree_sitter' in name])"
+    check = "import sys, hive_tui.addons.code.tree; print([name for name in sys.modules if 'tree_sitter' in name])"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"
 
 

@@ -1,15 +1,14 @@
-"""The `code` tool."""
+"""The `code` tool. Each command imports what it needs, so that the hub starts with the declarations alone."""
 
 import asyncio
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from hive_tui.addon import Addon, Context, HiveError, Params, Settings, Tool
-from hive_tui.addons.code import files, overview, tracing
-from hive_tui.addons.code.clojure import kondo, repl
-from hive_tui.addons.code.graph import graph_of
-from hive_tui.addons.code.tree import Reader
+
+if TYPE_CHECKING:
+    from hive_tui.addons.code.tree import Reader
 
 tool = Tool(
     "code", "Find code, and see its structure and dependencies. For Clojure, also a REPL and a linter."
@@ -86,6 +85,9 @@ async def find(context: Context, params: Find) -> Answer:
 @tool.command(reads=True)
 async def structure(context: Context, params: Structure) -> Answer:
     """Show a folder's contents and its most imported files, or a file's definitions."""
+    from hive_tui.addons.code import overview
+    from hive_tui.addons.code.graph import graph_of
+
     tree = await _reader(context).tree()
     at = tree.locate(params.path, context.directory)
     return await asyncio.to_thread(lambda: overview.structure(graph_of(tree), at, params.limit))
@@ -94,6 +96,9 @@ async def structure(context: Context, params: Structure) -> Answer:
 @tool.command(reads=True)
 async def entry_points(context: Context, params: EntryPoints) -> Answer:
     """List where execution starts: declared programs, main functions, routes and commands."""
+    from hive_tui.addons.code import overview
+    from hive_tui.addons.code.graph import graph_of
+
     reader, about = _reader(context), None
     tree = await reader.tree()
     if params.query:
@@ -104,6 +109,9 @@ async def entry_points(context: Context, params: EntryPoints) -> Answer:
 @tool.command(reads=True)
 async def dependencies(context: Context, params: Dependencies) -> Answer:
     """Show what a file, a folder or a definition needs, and what needs it."""
+    from hive_tui.addons.code import tracing
+    from hive_tui.addons.code.graph import graph_of
+
     if not params.path and not params.symbol:
         raise HiveError("`code dependencies` needs a `path` or a `symbol`; give one.")
     tree = await _reader(context).tree()
@@ -116,6 +124,9 @@ async def dependencies(context: Context, params: Dependencies) -> Answer:
 @tool.command(reads=True)
 async def impact(context: Context, params: Impact) -> Answer:
     """Show the files and tests that a change would touch; by default, the uncommitted changes."""
+    from hive_tui.addons.code import files, tracing
+    from hive_tui.addons.code.graph import graph_of
+
     tree = await _reader(context).tree()
     if params.path or params.symbol:
         paths = tree.under(tree.locate(params.path or ".", context.directory))
@@ -131,6 +142,8 @@ async def impact(context: Context, params: Impact) -> Answer:
 @tool.command(reads=True)
 async def refresh(context: Context, params: Params) -> Answer:
     """Read and parse every file again. Other commands notice edits by themselves."""
+    from hive_tui.addons.code import overview
+
     reader = _reader(context)
     tree = await reader.tree(anew=True)
     await reader.index()
@@ -141,12 +154,16 @@ async def refresh(context: Context, params: Params) -> Answer:
 @tool.command()
 async def eval_(context: Context, params: Eval) -> Answer:
     """Evaluate Clojure in the project's running nREPL."""
+    from hive_tui.addons.code.clojure import repl
+
     return await repl.evaluate(context, params.code, params.ns, params.timeout_ms / 1000)
 
 
 @tool.command(reads=True)
 async def doc(context: Context, params: Lookup) -> Answer:
     """Give a Clojure symbol's arguments and docstring, from the nREPL."""
+    from hive_tui.addons.code.clojure import repl
+
     found = await repl.look_up(context, params.symbol, params.ns)
     return {key: found[key] for key in ("ns", "name", "arglists", "forms", "doc") if key in found}
 
@@ -154,16 +171,23 @@ async def doc(context: Context, params: Lookup) -> Answer:
 @tool.command(reads=True)
 async def info(context: Context, params: Lookup) -> Answer:
     """Give all that the nREPL knows of a Clojure symbol, with where it is defined."""
+    from hive_tui.addons.code.clojure import repl
+
     return await repl.look_up(context, params.symbol, params.ns)
 
 
 @tool.command(reads=True)
 async def lint(context: Context, params: Lint) -> Answer:
     """Lint Clojure with clj-kondo."""
+    from hive_tui.addons.code import overview
+    from hive_tui.addons.code.clojure import kondo
+
     return overview.cut(params.limit, findings=await kondo.lint(context, params.path, params.level))
 
 
-def _reader(context: Context) -> Reader:
+def _reader(context: Context) -> "Reader":
+    from hive_tui.addons.code.tree import Reader
+
     return Reader(context, context.settings(CodeSettings).exclude)
 
 
