@@ -74,6 +74,10 @@ class Agora(Service):
         everyone = [*dialogue.participants, Participant(caller.id, caller.name)]
         return self._judge(self._change(dialogue, participants=everyone))
 
+    def has_crossed(self, caller: Caller, dialogue: Dialogue, signal: Signal) -> bool:
+        """The caller answers a proposal that was replaced while it was thinking."""
+        return signal not in PROPOSING and self._inbox.is_behind(dialogue.project, caller.id, dialogue.id)
+
     def speak(self, caller: Caller, dialogue: Dialogue, signal: Signal, message: str) -> Dialogue:
         """The human and whoever opened it may speak without being counted."""
         if not (dialogue.has(caller.id) or caller.is_human or caller.id == dialogue.opener):
@@ -98,8 +102,9 @@ class Agora(Service):
             if signal in PROPOSING:
                 afresh = caller.is_human or dialogue.decided_by == "human"
                 facts |= {"proposal": message, "proposals": 1 if afresh else dialogue.proposals + 1}
+            replaces = signal in PROPOSING and dialogue.proposal is not None
             dialogue = self._judge(self._change(dialogue, **facts))
-            self._tell(dialogue, caller, words.turn_text(dialogue, turn))
+            self._tell(dialogue, caller, words.turn_text(dialogue, turn), replaces)
         return dialogue
 
     def _judge(self, dialogue: Dialogue) -> Dialogue:
@@ -176,10 +181,11 @@ class Agora(Service):
             await asyncio.sleep(minutes * 60)
             self._become(dialogue, "stuck", reason=f"nobody has spoken for {minutes:g} minutes")
 
-    def _tell(self, dialogue: Dialogue, speaker: Caller, text: str) -> None:
+    def _tell(self, dialogue: Dialogue, speaker: Caller, text: str, replaces: bool = False) -> None:
+        subject = dialogue.id if replaces else None
         for hearer in self._hearers(dialogue):
             if hearer != speaker.id:
-                self._inbox.put(dialogue.project, hearer, speaker.name, speaker.id, text)
+                self._inbox.put(dialogue.project, hearer, speaker.name, speaker.id, text, supersedes=subject)
 
     def _hearers(self, dialogue: Dialogue) -> Iterable[str]:
         """An opener who takes no part hears only the outcome. The human has the console."""

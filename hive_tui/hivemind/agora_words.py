@@ -23,6 +23,10 @@ def turn_text(dialogue: Dialogue, turn: Turn) -> str:
     return f"{_heading(dialogue)} {turn.signal}: {turn.message}\n{standing(dialogue)}"
 
 
+def crossed(signal: str) -> str:
+    return f"Your `{signal}` was not counted: there is a newer `proposal`. Read it, and answer that one."
+
+
 def news(dialogue: Dialogue, said: str) -> str:
     return f"{_heading(dialogue)} {said}\n{standing(dialogue)}"
 

@@ -34,7 +34,14 @@ class Inbox(Service):
             self._await_receipt(key)
 
     def put(
-        self, project: str, recipient: str, sender: str, sender_id: str, text: str, ask_id: str | None = None
+        self,
+        project: str,
+        recipient: str,
+        sender: str,
+        sender_id: str,
+        text: str,
+        ask_id: str | None = None,
+        supersedes: str | None = None,
     ) -> None:
         with self.store.transaction():
             self.store.insert(
@@ -44,6 +51,7 @@ class Inbox(Service):
                 sender=sender,
                 sender_id=sender_id,
                 ask_id=ask_id,
+                supersedes=supersedes,
                 created=time.time(),
                 text=text,
             )
@@ -83,6 +91,11 @@ class Inbox(Service):
         """An answer has gone to a call whose caller may be dead. In a few seconds it is read, or unread again."""
         sql = "SELECT 1 FROM messages WHERE recipient = ? AND state != 'read' AND state = 'offered' AND ask_id != ''"
         return bool(self.store.value(sql, recipient))
+
+    def is_behind(self, project: str, recipient: str, subject: str) -> bool:
+        """A message that `supersedes` what the recipient knows of the subject has yet to be handed to it."""
+        sql = f"SELECT 1 FROM messages WHERE {_OPEN} AND state = 'unread' AND supersedes = ?"
+        return bool(self.store.value(sql, project, recipient, subject))
 
     def awaits_receipt(self, key: str) -> bool:
         return key in self._awaited

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from hive_tui.commands.declare import Call, Tool
 from hive_tui.core.params import Params, Prose, Said, Strings
+from hive_tui.hivemind import agora_words
 from hive_tui.hivemind.agora import Agora
 from hive_tui.hivemind.agora_rules import Dialogue, Participant, Signal
 from hive_tui.link.errors import HiveError
@@ -65,9 +66,13 @@ class DispatchParams(OneDialogue):
 
 
 @tool.command()
-def dispatch(call: Call, params: DispatchParams) -> Dialogue:
+def dispatch(call: Call, params: DispatchParams) -> Dialogue | dict[str, Any]:
     """Take a turn. It is delivered to the others."""
-    return call.get(Agora).speak(call.caller, params.dialogue(call), params.signal, params.message)
+    agora, found = call.get(Agora), params.dialogue(call)
+    if found.status != "consensus" and agora.has_crossed(call.caller, found, params.signal):
+        # Not an error, since only a result carries the inbox, which is what brings the caller up to date.
+        return {"note": agora_words.crossed(params.signal), **found.model_dump(by_alias=True)}
+    return agora.speak(call.caller, found, params.signal, params.message)
 
 
 @tool.command(reads=True)

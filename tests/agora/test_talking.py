@@ -1,7 +1,7 @@
 import pytest
 
 from hive_tui.link.errors import HiveError
-from tests.rig.puppet import shout, steps
+from tests.rig.puppet import ask, shout, steps
 from tests.rig.puppets import Puppets
 from tests.rig.waiting import until
 
@@ -25,13 +25,16 @@ def dialogue(hive):
     return hive.call("agora", "list")["dialogues"][0]
 
 
-def test_an_approval_does_not_carry_over_a_counter(hive, say):
+def test_an_approval_neither_carries_over_a_counter_nor_crosses_it(hive, say):
     say("ada", "approve")
     say("bob", "counter", "Spaces.")
     assert say("bob", "approve")["waiting_for"] == ["ada"]
+    crossed = say("ada", "approve")  # she has yet to hear of the counter
+    assert (crossed["status"], crossed["waiting_for"]) == ("active", ["ada"])
+    assert "not counted" in crossed["note"]
+    assert "counter: Spaces." in str(crossed["inbox"])
     last = say("ada", "No_Change")
     assert (last["status"], last["outcome"]) == ("consensus", "Spaces.")
-    assert "counter: Spaces." in str(last["inbox"])
     assert len(hive.call("agora", "history", dialogue_id=last["dialogue_id"])["turns"]) == 5
     assert say("ada", "counter", "Both.")["status"] == "active"
 
@@ -92,3 +95,29 @@ def test_events_are_tailed_awaited_and_counted_in_their_project(hive):
     assert event["data"]["message"] == "all"
     assert until(lambda: hive.call("events", "stats")["by_kind"]["shout"]) == 2
     assert hive.call("events", "tail", kind="shout", limit=1)["events"] == [event]
+
+
+def test_one_who_joins_is_waited_for(hive, say):
+    hive.spawn("cy")
+    with pytest.raises(HiveError, match="agora join"):
+        say("cy", "approve")
+    for _ in range(2):
+        hive.as_ling("cy").call("agora", "join", {"dialogue_id": dialogue(hive)["dialogue_id"]})
+    say("ada", "approve")
+    assert say("bob", "approve")["waiting_for"] == ["cy"]
+    assert say("cy", "approve")["status"] == "consensus"
+
+
+def test_a_dispatch_past_the_wake_limit_is_refused_until_the_human_has_answered(hive):
+    hive.configure(talk={"max_wakes": 1})
+    puppets = Puppets(hive)
+    for name in ("ada", "bob"):
+        puppets.spawn(name, tools="agent")
+    back = ["call", "agent", {"command": "dispatch", "agent_id": "bob", "prompt": "Yours."}]
+    hive.as_ling("bob").call(
+        "agent", "dispatch", {"agent_id": "ada", "prompt": steps(back, ask("May I?"), back)}
+    )
+    assert "talk.max_wakes" in puppets.results("ada", 1)[0]["error"]
+    assert not hive.call("agent", "tasks", agent_id="bob")["tasks"]
+    answer(hive, "Yes")
+    assert "Yours." in puppets.prompts("bob", 1)[0]

@@ -28,3 +28,6 @@ CREATE TABLE dialogue_turns (
     message TEXT NOT NULL,
     PRIMARY KEY (dialogue_id, number)
 );
+
+-- The dialogue in which the message tells of a proposal that replaced another.
+ALTER TABLE messages ADD COLUMN supersedes TEXT;
