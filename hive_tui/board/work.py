@@ -10,6 +10,7 @@ from hive_tui.store.events import Event
 from hive_tui.swarm.ling import Ling
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.spawning import Draft, Spawner
+from hive_tui.swarm.tasks import Tasks
 
 
 class CardTaken(HiveError):
@@ -90,8 +91,13 @@ class Work(Service):
                 self._cards.change(card, status="inprogress", failure=None)
         elif task["status"] == "stopped":
             self._finish(ling.id, task["result"])
-        elif task["status"] in ("error", "interrupted", "cancelled") and not ling.queued:
+        elif task["status"] in ("error", "interrupted", "cancelled") and not self._has_more_to_do(ling):
             self._fail(ling.id, task["result"] or f"Its task was {task['status']}.")
+
+    def _has_more_to_do(self, ling: Ling) -> bool:
+        return any(
+            task.kind == "task" for task in self.hive.get(Tasks).having(ling.id, "queued", "dispatched")
+        )
 
     def _ended(self, event: Event) -> None:
         ling = event.data
