@@ -22,6 +22,7 @@ from hive_tui.swarm.endings import Endings
 from hive_tui.swarm.environments import Environments
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.order import Order
+from hive_tui.swarm.signals import Stall
 from hive_tui.swarm.spawning import Spawner
 from hive_tui.swarm.worktrees.setup import AwaitsApproval
 from hive_tui.workspace.git import git
@@ -53,7 +54,7 @@ class Runs(Service):
         self._spawner = hive.get(Spawner)
         self._starting: dict[str, dict[str, asyncio.Task[None]]] = {}
         self._due: set[str] = set()
-        for kind in ("card.changed", "card.deleted", "run.changed"):
+        for kind in ("card.changed", "card.deleted", "run.changed", "ling.ended"):
             self.events.on(kind, self._stirred)
         self.events.on("card.changed", self._card_changed)
         self.events.on("ask.closed", self._answered)
@@ -142,10 +143,15 @@ class Runs(Service):
         cards = self._cards.all(project)
         if cards and all(card.status == "done" for card in cards):
             self.become(project, "finished")
-        for card in next_cards(cards, starting, run.max_slots):
+        for card in next_cards(cards, {*starting, *self._stalled(project)}, run.max_slots):
             ling_id = new_id("ling")
             self.store.insert("run_lings", id=ling_id)
             self._launch(run, card, ling_id)
+
+    def _stalled(self, project: str) -> list[str]:
+        """Cards that keep their slots although they failed: a usage limit or no login would fail the next too."""
+        lings = [ling for ling in self._lings.live(project) if ling.hold in tuple(Stall)]
+        return [card.id for ling in lings for card in self._cards.held_by(ling.id) if card.failure]
 
     def _launch(self, run: Run, card: Card, ling_id: str) -> None:
         work = self.hive.background(self._spawn(run, card, ling_id))
