@@ -58,6 +58,7 @@ class Runs(Service):
             self.events.on(kind, self._stirred)
         self.events.on("card.changed", self._card_changed)
         self.events.on("ask.closed", self._answered)
+        self.events.on("ling.removed", self._ling_removed)
 
     async def start(self) -> None:
         for ling_id, finished in self.store.run("SELECT id, finished FROM run_lings").fetchall():
@@ -85,11 +86,7 @@ class Runs(Service):
         if draft.project.id != project:
             raise HiveError(f"{draft.cwd} is in another project; run that project's board from there.")
         if order.worktree is not False and not order.base:
-            with contextlib.suppress(HiveError):  # outside git, lings share the directory
-                branch = (await git(draft.cwd, "branch", "--show-current")).output.decode().strip()
-                outfit = {**outfit, "worktree": True}
-                # So that cards go on starting from merged code when the human checks out another branch.
-                outfit |= {"base": branch} if branch else {}
+            outfit = {**outfit, **await _from_this_branch(draft.cwd)}
             await self._spawner.draft(caller, Order(name="run", **{**outfit, "base": None}), preview=True)
         if caller.environment is not None:
             self.hive.get(Environments).remember(project, caller.environment)
@@ -193,6 +190,12 @@ class Runs(Service):
             again = decision == TRY_AGAIN.casefold() or (decision and ask["kind"] == "permission")
             self.become(run.project, "running" if again else "stopped", None if again else run.reason)
 
+    def _ling_removed(self, event: Event) -> None:
+        ling, run = self._lings.by_id(event.agent_id), self.get(event.project or "")
+        if ling and ling.worktree and run and run.starter == ling.id and run.state in ("running", "paused"):
+            reason = f"It ran from the worktree of {ling.name}, which is removed; run the board again."
+            self.become(run.project, "stopped", reason)
+
     def _starter(self, run: Run) -> Caller:
         """Lings are spawned as whoever began the run, within that caller's tools and limits."""
         if ling := self._lings.by_id(run.starter):
@@ -229,3 +232,17 @@ class Runs(Service):
             if not (ling := self._lings.get(ling_id)).removed and not self._cards.held_by(ling_id):
                 await endings.remove(await endings.kill(ling))
         self.store.run("DELETE FROM run_lings WHERE id = ?", ling_id)
+
+
+async def _from_this_branch(directory: Path) -> dict[str, Any]:
+    """Named, so that cards go on starting from merged code when the human checks out another branch."""
+    try:
+        branch = (await git(directory, "branch", "--show-current")).output.decode().strip()
+    except HiveError:
+        return {}  # outside git, lings share the directory
+    if not branch:
+        raise HiveError(
+            "HEAD is detached, so later cards would start without the merged work; "
+            "check out a branch, or name one as `base`."
+        )
+    return {"worktree": True, "base": branch}

@@ -1,7 +1,9 @@
 import pytest
 
 from hive_tui.link.errors import HiveError
-from tests.rig.model import Call
+from tests.rig.model import Call, Fail
+from tests.rig.puppet import steps
+from tests.rig.puppets import Puppets
 from tests.rig.waiting import until
 
 PLAN = """# Checkout
@@ -156,3 +158,45 @@ def test_a_card_whose_spawn_is_cut_short_by_a_crash_starts_once(user):
     (home / "go").touch()
     assert wait_for(user, "inreview", "Base")[0]["assignee"] == ling
     assert (home / "starts").read_text().split() == ids[:1]
+
+
+def test_a_withdrawn_comment_does_not_fail_the_card_that_is_being_worked_on(hive):
+    hive.call("kanban", "create", title="Work")
+    puppets = Puppets(hive)
+    puppets.spawn("ada", card_id="1", task=steps(["hold", hive.root / "never"]))
+    puppets.prompts("ada", 1)
+    comment = hive.call("agent", "dispatch", agent_id="ada", prompt="In blue.")
+    hive.call("agent", "cancel", task_id=comment["task_id"])
+    assert cards(hive)[0]["failure"] is None
+
+
+@pytest.mark.full
+@pytest.mark.usefixtures("claude")
+def test_a_usage_limit_does_not_burn_through_the_board(hive, model):
+    model.on("Chore", Fail(429, "Out of tokens", {"x-should-retry": "false"}))
+    for n in range(3):
+        hive.call("kanban", "create", title=f"Chore {n}")
+    hive.call("kanban", "run", agent="claude", max_slots=1)
+    until(lambda: cards(hive)[0]["failure"], 90)
+    hive.call("kanban", "run", agent="claude", max_slots=1)  # returns once it has filled what slots it can
+    assert [ling["state"] for ling in hive.call("agent", "status")["agents"]] == ["blocked"]
+    hive.call("agent", "dispatch", agent_id="1-chore-0", prompt="The limit has passed.")
+    until(lambda: cards(hive)[1]["assignee"], 90)
+    assert cards(hive)[0]["status"] == "inreview"
+
+
+def test_a_run_on_a_detached_head_asks_for_the_branch_to_build_on(hive):
+    hive.git("checkout", "-q", "--detach")
+    with pytest.raises(HiveError, match=r"detached.*`base`"):
+        start(hive)
+    hive.call("kanban", "run", argv=[str(hive.bin / "worker")], base="main", max_slots=1)
+    merge(hive, "Base")
+    assert hive.git("ls-tree", "--name-only", "main").count("card-") == 1
+
+
+def test_a_run_stops_when_the_worktree_that_it_runs_from_is_removed(hive):
+    Puppets(hive).spawn("boss", tools="agent,kanban", worktree=True)
+    hive.as_ling("boss").call("kanban", "run", {"agent": "scripted"})
+    hive.call("agent", "remove", agent_id="boss", force=True)
+    run = hive.call("kanban", "status")["run"]
+    assert (run["state"], "boss" in run["reason"]) == ("stopped", True)
