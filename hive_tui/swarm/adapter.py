@@ -105,6 +105,8 @@ class Adapter:
     """Suggestions only."""
     supports: frozenset[str] = frozenset()
     """Which of these take effect: model, system_prompt, agent_tools, hooks, mcp_servers."""
+    more_tools: frozenset[str] = frozenset()
+    """hive's tools that it has by default beyond the usual ones, for want of its own."""
     interrupt_keys: Sequence[str] = ("Escape",)
     late_enter = False
     """For an agent that takes an Enter right behind a paste as part of it."""

@@ -12,11 +12,16 @@ DEFAULT_TOOLS = frozenset(
 )
 
 
-def granted(wanted: Collection[str] | None, known: Collection[str], spawner: Caller) -> list[str]:
+def granted(
+    wanted: Collection[str] | None,
+    known: Collection[str],
+    spawner: Caller,
+    more_by_default: frozenset[str] = frozenset(),
+) -> list[str]:
     """A ling that a ling spawns gets no more than its parent has."""
     available = set(known if spawner.tools is None else spawner.tools)
     if wanted is None:
-        return sorted(DEFAULT_TOOLS & available)
+        return sorted((DEFAULT_TOOLS | more_by_default) & available)
     for name in set(wanted) - available - {"*"}:
         if name in known:
             raise HiveError(

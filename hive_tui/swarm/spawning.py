@@ -96,7 +96,7 @@ class Spawner(Service):
         )
         for shaper in self.shapers:
             await shaper(draft)
-        draft.tools = grants.granted(draft.tools, self.known_tools, caller)
+        draft.tools = grants.granted(draft.tools, self.known_tools, caller, adapter.more_tools)
         draft.recipe.system_prompt = "\n\n".join(draft.sections)
         if draft.model and "model" not in adapter.supports:
             draft.warnings.append(f"A {adapter.name} ling has no model, so `{draft.model}` is not used.")

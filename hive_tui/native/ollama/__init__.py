@@ -1,0 +1,1 @@
+"""The `ollama` ling: a small agent loop on a local model."""

@@ -1,0 +1,28 @@
+"""hive's own agent on a local Ollama. It needs no account."""
+
+import json
+
+from hive_tui.link.errors import HiveError
+from hive_tui.swarm.adapter import Launch, Plan
+from hive_tui.swarm.agents.native import Native
+
+
+class Ollama(Native):
+    name = "ollama"
+    summary = "hive's own agent, on Ollama"
+    permission_modes = ("ask", "edits", "all")
+    supports = frozenset({"model", "system_prompt"})
+    more_tools = frozenset({"fs", "git"})
+
+    def launch(self, plan: Plan) -> Launch:
+        if plan.recipe.argv:
+            raise HiveError(
+                "An ollama ling takes no arguments; its settings are under [ollama] in config.toml."
+            )
+        orders = {
+            "model": plan.model,
+            "system_prompt": plan.recipe.system_prompt,
+            "mode": plan.recipe.permission_mode or "ask",
+            "approved_tools": list(plan.approved_tools),
+        }
+        return Launch(["hive", "ollama-ling", str(plan.folder)], {"orders.json": json.dumps(orders)})

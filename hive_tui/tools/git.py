@@ -1,0 +1,126 @@
+"""The `git` tool."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from hive_tui.commands.declare import Call, Tool
+from hive_tui.core.params import Params, Said
+from hive_tui.link.errors import HiveError
+from hive_tui.swarm.lings import Lings
+from hive_tui.swarm.worktrees.records import Worktrees
+from hive_tui.swarm.yards import Yards
+from hive_tui.workspace import everyday
+from hive_tui.workspace.checkout import Checkout, shown
+
+tool = Tool("git", "git in your directory.")
+
+
+async def _checkout(call: Call) -> Checkout:
+    checkout = (await call.get(Yards).checkout(call.caller)).setting(GIT_LITERAL_PATHSPECS="1")
+    if await checkout.text("rev-parse", "--is-inside-work-tree", check=False) != "true":
+        raise HiveError(f"{checkout.path} is not in a git repository; ask the human to make one.")
+    return checkout
+
+
+def _paths(call: Call, given: list[str] | str | None) -> list[str]:
+    names = [given] if isinstance(given, str) else given or ["."]
+    yard = call.get(Yards).of(call.caller)
+    return [str(yard.path("." if name == "all" else name)) for name in names]
+
+
+async def _stage(call: Call, checkout: Checkout, given: list[str] | str) -> list[str]:
+    names = await everyday.changed(checkout, _paths(call, given))
+    # What .worktreeinclude copied in, such as secrets, is no part of the work.
+    if (ling := call.get(Lings).by_id(call.caller.id)) and ling.worktree:
+        copied = {Path(ling.worktree, name) for name in await call.get(Worktrees).copied(ling)}
+        names = [name for name in names if checkout.path / name not in copied]
+    for name in names:
+        call.get(Yards).check_free(call.caller, checkout.path / name)
+    await everyday.stage(checkout, names)
+    return [shown(name) for name in names]
+
+
+@tool.command(reads=True)
+async def status(call: Call, params: Params) -> everyday.Status:
+    """The branch, what has changed, and the latest commits."""
+    return await everyday.status(await _checkout(call))
+
+
+class SomeFiles(Params):
+    files: list[str] | str | None = Field(None, description="Only these files or folders.")
+
+
+class DiffParams(SomeFiles):
+    staged: bool = Field(False, description="What is staged, in place of what is not.")
+
+
+@tool.command(reads=True)
+async def diff(call: Call, params: DiffParams) -> dict[str, str]:
+    """The changes to tracked files."""
+    return {"diff": await everyday.diff(await _checkout(call), params.staged, _paths(call, params.files))}
+
+
+class LogParams(SomeFiles):
+    limit: int = Field(20, ge=1, le=1000)
+
+
+@tool.command(reads=True)
+async def log(call: Call, params: LogParams) -> dict[str, Any]:
+    """The latest commits, newest first."""
+    paths = _paths(call, params.files) if params.files else []
+    return {"commits": await everyday.log(await _checkout(call), params.limit, paths)}
+
+
+@tool.command(reads=True)
+async def branches(call: Call, params: Params) -> dict[str, Any]:
+    """The local branches."""
+    return {"branches": await everyday.branches(await _checkout(call))}
+
+
+class StageParams(Params):
+    files: list[str] | str = Field(description="Files or folders, or `all`.")
+
+
+@tool.command()
+async def stage(call: Call, params: StageParams) -> dict[str, list[str]]:
+    """Stage new, changed and deleted files."""
+    checkout = await _checkout(call)
+    async with call.get(Worktrees).lock(call.caller.project.id):
+        if not params.files or not (staged := await _stage(call, checkout, params.files)):
+            raise HiveError("There is nothing there to stage; `git status` shows what has changed.")
+    return {"staged": staged}
+
+
+class CommitParams(Params):
+    message: Said
+    all: bool = Field(False, description="Stage everything first, new files too.")
+
+
+@tool.command()
+async def commit(call: Call, params: CommitParams) -> everyday.Commit:
+    """Commit what is staged. The repository's hooks run."""
+    checkout = await _checkout(call)
+    async with call.get(Worktrees).lock(call.caller.project.id):
+        if params.all:
+            await _stage(call, checkout, "all")
+        return await everyday.commit(checkout, params.message)
+
+
+class PushParams(Params):
+    set_upstream: bool = Field(False, description="For a branch's first push.")
+
+
+@tool.command()
+async def push(call: Call, params: PushParams) -> dict[str, str]:
+    """Push the current branch, under its own name and never by force."""
+    return {"output": await everyday.push(await _checkout(call), params.set_upstream)}
+
+
+@tool.command()
+async def pull(call: Call, params: Params) -> dict[str, str]:
+    """Fast-forward the current branch to its upstream."""
+    checkout = await _checkout(call)
+    async with call.get(Worktrees).lock(call.caller.project.id):
+        return {"output": await everyday.pull(checkout)}

@@ -1,0 +1,86 @@
+"""Finding files by name and by content, leaving out what .gitignore names."""
+
+import itertools
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from hive_tui.core.text import one_line
+from hive_tui.link.errors import HiveError
+from hive_tui.workspace.checkout import Checkout, shown
+
+GREP_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Match:
+    path: str
+    line: int
+    text: str
+
+
+async def glob(folder: Checkout, pattern: str) -> list[str]:
+    """Relative to the folder."""
+    if PurePath(pattern).is_absolute() or ".." in PurePath(pattern).parts:
+        raise HiveError("A pattern starts at `path` and cannot leave it; write it as `src/**/*.py`.")
+    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", f":(glob){pattern}")
+    if await folder.text("rev-parse", "--is-inside-work-tree", check=False) == "true":
+        names = await folder.names(*listing)
+    else:
+        # Outside a repository, an empty one lends git's matching and its reading of .gitignore.
+        with tempfile.TemporaryDirectory() as empty:
+            await folder.git("init", "-q", "--bare", "--template=", empty)
+            names = await folder.setting(GIT_DIR=empty, GIT_WORK_TREE=str(folder.path)).names(*listing)
+    return sorted({shown(name) for name in names if os.path.lexists(folder.path / name)})
+
+
+def grep(
+    where: Path, pattern: str, include: str | None, limit: int, environment: Mapping[str, str]
+) -> list[Match]:
+    """Blocks. ripgrep is stopped as soon as there are `limit` matches."""
+    if not (program := shutil.which("rg", path=environment.get("PATH"))):
+        raise HiveError(
+            "`fs grep` needs ripgrep; install it with `brew install ripgrep` or `apt install ripgrep`."
+        )
+    if "\0" in pattern + (include or ""):
+        raise HiveError("A pattern cannot hold a NUL; write it as \\x00.")
+    options = "--no-config --no-messages --hidden --no-require-git -n -H --null -M 400 --max-columns-preview"
+    # As a type, not a glob, since a glob would also bring back ignored files. Types match only a file's name.
+    narrowing = [f"--type-add=wanted:{PurePath(include).name}", "--type=wanted"] if include else []
+    argv = [program, *options.split(), *narrowing, "--iglob=!.git", f"--regexp={pattern}", "--", str(where)]
+    with subprocess.Popen(
+        argv, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as search:
+        assert search.stdout and search.stderr
+        deadline = threading.Timer(GREP_SECONDS, search.kill)
+        deadline.start()
+        try:
+            rows = (row.decode(errors="replace").rstrip("\r\n").partition("\0") for row in search.stdout)
+            matches = (_match(path, rest) for path, _, rest in rows if rest.partition(":")[0].isdecimal())
+            found = list(itertools.islice((each for each in matches if _fits(each, include)), limit))
+            timed_out = deadline.finished.is_set()
+        finally:
+            deadline.cancel()
+            search.kill()
+        complaint = search.stderr.read().decode(errors="replace")
+    if timed_out:
+        raise HiveError(f"The search took over {GREP_SECONDS} s; narrow its `path`.")
+    if complaint and not found:
+        raise HiveError(f"ripgrep refused: {one_line(complaint, 400)}")
+    return found
+
+
+def _match(path: str, rest: str) -> Match:
+    line, _, text = rest.partition(":")
+    return Match(path, int(line), text)
+
+
+def _fits(match: Match, include: str | None) -> bool:
+    """Whether it is under the folders that `include` begins with."""
+    folders = itertools.takewhile(lambda part: "*" not in part, PurePath(include or "").parent.parts)
+    return f"/{'/'.join(folders)}/".replace("//", "/") in match.path

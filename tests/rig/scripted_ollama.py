@@ -1,0 +1,58 @@
+"""An Ollama on loopback whose one model gives the replies that a test has queued."""
+
+import http.server
+import json
+import queue
+import threading
+
+
+def call(name, **arguments):
+    return {
+        "message": {"role": "assistant", "tool_calls": [{"function": {"name": name, "arguments": arguments}}]}
+    }
+
+
+def say(text):
+    return {"message": {"role": "assistant", "content": text}}
+
+
+class ScriptedOllama(http.server.ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.models = {"embeds": ["embedding"], "small": ["completion", "tools"]}
+        self.requests = []
+        self.replies = queue.Queue()
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def will(self, *replies):
+        for reply in replies:
+            self.replies.put(reply)
+
+
+class _Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.answer(200, {"models": [{"model": name} for name in self.server.models]})
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if body["model"] not in self.server.models:
+            self.answer(404, {"error": "model not found"})
+        elif self.path == "/api/show":
+            shown = {
+                "capabilities": self.server.models[body["model"]],
+                "model_info": {"x.context_length": 12000},
+            }
+            self.answer(200, shown)
+        else:
+            self.server.requests.append(body)
+            last = {**say(""), "done": True, "prompt_eval_count": 1000, "eval_count": 50}
+            self.answer(200, self.server.replies.get(timeout=120), last)
+
+    def answer(self, status, *rows):
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write("".join(json.dumps(row) + "\n" for row in rows).encode())
+
+    def log_message(self, *_):
+        pass
