@@ -5,7 +5,8 @@ from pathlib import Path
 from hive_tui.core.caller import LOCAL, Caller
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Service
-from hive_tui.swarm.claims import Claims, full_path
+from hive_tui.swarm.claimed_paths import full_path
+from hive_tui.swarm.claims import Claims
 from hive_tui.swarm.environments import Environments
 from hive_tui.swarm.lings import Lings
 from hive_tui.workspace.checkout import Checkout
