@@ -103,6 +103,42 @@ async def test_a_coordinator_runs_a_swarm(hive):
         assert await states() == {"ada": "exited", "bo": "exited"}
 
 
+async def test_files(hive):
+    src = hive.repo / "src"
+    write(src, {"till.clj": "(defn on-scan [])\n" + "".join(f"; row {n}.\n" for n in range(1, 200))})
+    async with mcp_session(hive) as mcp:
+        assert "row 199." in str(await mcp.call("read_file", path=str(src / "till.clj")))
+        part = str(await mcp.call("read_file", path=str(src / "till.clj"), offset=100, limit=50))
+        assert [f"row {n}." in part for n in (99, 100, 149, 150)] == [False, True, True, False]
+        await mcp.call("file_write", file_path=str(src / "new/till_test.clj"), content="; FIXME\n\n(ns a)")
+        assert (src / "new/till_test.clj").read_text() == "; FIXME\n\n(ns a)"
+        assert "till.clj" in str(await mcp.call("grep", pattern="defn.*scan", include="*.clj", path=str(src)))
+        assert "till_test.clj" in str(await mcp.call("grep", pattern="FIXME", path=str(hive.repo)))
+        tests = str(await mcp.call("glob_files", pattern="**/*_test.clj", path=str(hive.repo)))
+        assert ("till_test.clj" in tests, "till.clj" in tests) == (True, False)
+
+
+async def test_git(hive):
+    here, remote = {"directory": str(hive.repo)}, hive.root / "remote.git"
+    hive.git("init", "-q", "--bare", "-b", "main", str(remote))
+    hive.git("remote", "add", "origin", str(remote))
+    write(hive.repo, {"a.clj": "a", "b.clj": "b"})
+    async with mcp_session(hive) as mcp:
+        assert "a.clj" in str(await mcp.call("magit_status", **here))
+        for files, staged in (("a.clj", ["a.clj"]), ("all", ["a.clj", "b.clj"])):
+            await mcp.call("magit_stage", files=files, **here)
+            assert hive.git("diff", "--cached", "--name-only").split() == staged
+        await mcp.call("magit_commit", message="Two files", **here)
+        await mcp.call("magit_push", set_upstream=True, **here)
+        write(hive.repo, {"a.clj": "edited"})
+        await mcp.call("magit_commit", message="An edit", all=True, **here)
+        await mcp.call("magit_push", **here)
+        assert hive.git("log", "--format=%s", cwd=remote).split("\n") == ["An edit", "Two files", "Begin"]
+        hive.git("reset", "-q", "--hard", "HEAD~")
+        await mcp.call("magit_pull", **here)
+        assert (hive.repo / "a.clj").read_text() == "edited"
+
+
 async def test_a_session_from_catchup_to_complete(hive):
     here = {"directory": str(hive.repo)}
     hive.call("memory", "add", type="decision", content="Vouchers never stack")
@@ -199,6 +235,8 @@ async def test_aliases_are_listed_on_request_and_only_those_that_the_caller_may_
         ("mcp__hive__swarm_spawn", {"name": "bo"}, "agent"),
         ("swarm", {"command": "agent kill", "slave_id": "all"}, "agent"),
         ("cider_eval_silent", {"code": "1"}, "code"),
+        ("read_file", {"path": "README.md"}, "fs"),
+        ("magit_status", {}, "git"),
         ("memory", {"command": "kg stats"}, "kg"),
         ("project", {"command": "kanban list"}, "kanban"),
         ("mcp_run_workflow", {"name": "wrap"}, "session"),
