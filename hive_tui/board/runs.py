@@ -59,6 +59,7 @@ class Runs(Service):
         self.events.on("card.changed", self._card_changed)
         self.events.on("ask.closed", self._answered)
         self.events.on("ling.removed", self._ling_removed)
+        hive.get(Endings).before_killing_all.append(self._halt)
 
     async def start(self) -> None:
         for ling_id, finished in self.store.run("SELECT id, finished FROM run_lings").fetchall():
@@ -118,6 +119,13 @@ class Runs(Service):
             if ask and not ask.closed and ask.kind == "question":
                 self._asks.withdraw(ask, f"the run is {state}")
             self.events.emit("run.changed", project, None, self.get(project))
+
+    def _halt(self, project: str | None) -> None:
+        sql = (
+            "SELECT project FROM runs WHERE state IN ('running', 'paused') AND project = coalesce(?, project)"
+        )
+        for (each,) in self.store.run(sql, project).fetchall():
+            self.become(each, "stopped", "All lings were killed.")
 
     def _stirred(self, event: Event) -> None:
         self.store.after_commit(lambda: self._nudge(event.project or ""))

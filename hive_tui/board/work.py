@@ -48,6 +48,8 @@ class Work(Service):
         by_run = self.store.value("SELECT 1 FROM run_lings WHERE id = ?", ling.id)
         if not card or (by_run and not card.is_ready):
             raise CardTaken("The card was changed meanwhile; look at it again.")
+        if by_run and self.store.value("SELECT state = 'stopped' FROM runs WHERE project = ?", ling.project):
+            raise CardTaken("The run was stopped meanwhile.")
         holder = self._lings.by_id(card.assignee)
         if holder and holder.is_live and holder.id != draft.caller.id and not card.failure:
             raise HiveError(f"{holder.name} has the card {card.label}; move it back to todo first.")

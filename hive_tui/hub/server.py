@@ -81,7 +81,8 @@ class Hub:
             if (live := hive.get(Lings).live()) and not kill:
                 names = ", ".join(ling.name for ling in live[:5]) + ", ..." * (len(live) > 5)
                 raise HiveError(f"Lings are still running ({names}); end them with `hive down --kill`.")
-            await asyncio.gather(*map(hive.get(Endings).kill, live))
+            if kill:
+                await hive.get(Endings).kill_all(None)
             if self.home.tmux_socket.exists() and kill:
                 await hive.get(Stations).tmux(LOCAL).shut_down()
             write_whole(self.home.down_file, secrets.token_hex(8).encode())

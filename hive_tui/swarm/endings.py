@@ -1,5 +1,6 @@
 """How lings end: by exit, by kill, by the loss of their pane, and at last by removal."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 
 from hive_tui.hivemind.asks import Asks
@@ -28,6 +29,8 @@ class Endings(Service):
         self._stations = hive.get(Stations)
         self.before_removal: list[Callable[[Ling, bool], Awaitable[None]]] = []
         """Each is given the ling and `force`. It clears away what the ling held, or refuses with a `HiveError`."""
+        self.before_killing_all: list[Callable[[str | None], None]] = []
+        """Each is given the project, or None for all, and stops whatever would start more lings."""
 
     async def start(self) -> None:
         for ling in self._lings.live():
@@ -44,6 +47,13 @@ class Endings(Service):
             await self._stations.host(ling).end_tree(ling.pid, ling.pid_started, ling.id)
         await self.finish(ling)
         return self._lings.get(ling.id)
+
+    async def kill_all(self, project: str | None, but: str | None = None) -> list[Ling]:
+        for step in self.before_killing_all:
+            step(project)
+        return await asyncio.gather(
+            *(self.kill(ling) for ling in self._lings.live(project) if ling.id != but)
+        )
 
     async def finish(self, ling: Ling) -> None:
         """Records that its process has ended, keeps its last lines, and closes its pane."""

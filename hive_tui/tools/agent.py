@@ -74,9 +74,10 @@ def status(call: Call, params: StatusParams) -> dict[str, Any]:
 @tool.command()
 async def kill(call: Call, params: SomeLings) -> dict[str, Any]:
     """End a ling's processes. No work is deleted."""
-    lings = params.lings(call, "launching", "alive")
-    await asyncio.gather(*map(call.get(Endings).kill, lings))
-    return _rows(call, lings)
+    endings, caller = call.get(Endings), call.caller
+    if params.agent_id == "all":
+        return _rows(call, await endings.kill_all(caller.project.id, but=caller.id))
+    return _rows(call, [await endings.kill(call.get(Lings).find(caller, params.agent_id))])
 
 
 @tool.command()

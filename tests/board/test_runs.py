@@ -140,6 +140,7 @@ def test_a_run_waits_for_a_set_up_command_to_be_approved_and_then_mended(hive):
 def test_a_stopped_run_starts_no_more_cards(hive):
     (hold := hive.root / "home/hold").touch()
     start(hive)
+    wait_for(hive, "inprogress", "Base")
     assert hive.call("kanban", "stop")["state"] == "stopped"
     hold.unlink()
     merge(hive, "Base")
@@ -200,3 +201,14 @@ def test_a_run_stops_when_the_worktree_that_it_runs_from_is_removed(hive):
     hive.call("agent", "remove", agent_id="boss", force=True)
     run = hive.call("kanban", "status")["run"]
     assert (run["state"], "boss" in run["reason"]) == ("stopped", True)
+
+
+@pytest.mark.parametrize("command", ["kill all", pytest.param("down --kill", marks=pytest.mark.full)])
+def test_killing_every_ling_stops_the_run_that_would_replace_them(user, command):
+    for title in ("First", "Second"):
+        user.call("kanban", "create", title=title)
+    user.call("kanban", "run", argv=["cat"], max_slots=1, worktree=False)
+    wait_for(user, "inprogress", "First")
+    user.run(*command.split())
+    board = user.json("board", "--json")
+    assert (board["run"]["state"], board["cards"][1]["assignee"]) == ("stopped", None)
