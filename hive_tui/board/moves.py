@@ -31,6 +31,10 @@ class Moves(Service):
     def assign(self, caller: Caller, card: Card, ling: Ling | None) -> Card:
         if card.assignee == (ling and ling.id):
             return card
+        if ling and ling.project != card.project:
+            raise HiveError(
+                f"{ling.name} works in another project; give the card to one of this project's lings."
+            )
         self.check_free(caller, card)
         return self._cards.change(card, assignee=ling and ling.id, assignee_name=ling and ling.name)
 

@@ -35,13 +35,15 @@ class Shouts(Service):
         self._second = 0
         self._counts: dict[str, int] = {}
 
-    def post(self, caller: Caller, shout: Shout) -> int:
+    def post(self, caller: Caller, shout: Shout, project: str | None = None) -> int:
+        """`project` is the hearer's, since the human may speak to a ling of another."""
+        project = project or caller.project.id
         self._count(caller.id)
         data = {"agent_id": caller.id, "agent_name": caller.name, **shout.model_dump()}
         with self.store.transaction():
             if shout.to:
-                self._inbox.put(caller.project.id, shout.to, caller.name, caller.id, shout.message)
-            return self.events.emit("shout", caller.project.id, caller.id, data).id
+                self._inbox.put(project, shout.to, caller.name, caller.id, shout.message)
+            return self.events.emit("shout", project, caller.id, data).id
 
     def latest(self, project: str | None, agent_id: str | None, limit: int) -> list[dict[str, Any]]:
         """A ling's, or else a project's, or else everyone's. Newest last."""

@@ -27,10 +27,9 @@ class ShoutParams(Params):
 def shout(call: Call, params: ShoutParams) -> dict[str, int]:
     """Report progress or a result, to the feed or to one ling."""
     said = Shout(event_type=params.event_type, message=params.message, task=params.task, data=params.data)
-    if params.to:
-        hearer = call.get(Lings).find(call.caller, params.to)
+    if hearer := call.get(Lings).find(call.caller, params.to) if params.to else None:
         said.to, said.to_name = hearer.id, hearer.name
-    return {"id": call.get(Shouts).post(call.caller, said)}
+    return {"id": call.get(Shouts).post(call.caller, said, hearer.project if hearer else None)}
 
 
 class AskParams(Params):

@@ -121,3 +121,14 @@ def test_a_dispatch_past_the_wake_limit_is_refused_until_the_human_has_answered(
     assert not hive.call("agent", "tasks", agent_id="bob")["tasks"]
     answer(hive, "Yes")
     assert "Yours." in puppets.prompts("bob", 1)[0]
+
+
+def test_from_another_project_the_human_reaches_a_ling_but_gives_it_no_card(hive):
+    puppets = Puppets(hive)
+    ada = puppets.spawn("ada")["agent_id"]
+    elsewhere = hive.connect(hive.make_repo("other"))
+    elsewhere.call("hivemind", "shout", {"event_type": "progress", "message": "Lunch.", "to": ada})
+    assert "Lunch." in puppets.prompts("ada", 1)[0]
+    with pytest.raises(HiveError, match="another project"):
+        elsewhere.call("kanban", "create", {"title": "Theirs", "assignee": ada})
+    assert elsewhere.call("kanban", "status", {})["total"] == 0
