@@ -34,6 +34,8 @@ class Ling(Record):
     project: str
     state: str
     created: float
+    cwd: str = ""
+    host: str = ""
     reason: str | None = None
     attention: str | None = None
     exit_code: int | None = None

@@ -1,24 +1,37 @@
 """Searching past asks."""
 
 from functools import partial
+from itertools import chain
 
 from rich.text import Text
+from textual.app import ComposeResult
 
 from hive_tui.console.asks import wording
+from hive_tui.console.asks.question import QuestionReader
 from hive_tui.console.base import BaseApp
 from hive_tui.console.dialogs.page import Page
 from hive_tui.console.dialogs.picker import Pick, Picker
 from hive_tui.console.look.lines import age
-from hive_tui.console.look.prose import markdown
+from hive_tui.console.look.prose import markdown_lines
 from hive_tui.console.records import Ask
+
+
+class PastAsk(Page):
+    def __init__(self, ask: Ask, where: str) -> None:
+        super().__init__(ask.agent_name, (), where)
+        self._ask = ask
+
+    def body(self) -> ComposeResult:
+        ask, ink = self._ask, self.hive.ink
+        status = [Text(), ink.tag(ask.status)]
+        yield QuestionReader(
+            lambda: chain(wording.question(ask, ink), status, markdown_lines(ask.outcome, ink))
+        )
 
 
 def history_picker(app: BaseApp) -> Picker:
     def read(ask: Ask) -> None:
-        ink = app.ink
-        lines = [*wording.question(ask, ink), Text(), ink.tag(ask.status), *markdown(ask.outcome, ink)]
-        where = f"{app.swarm.project_name(ask.project)} · {age(ask.created)} ago"
-        app.push_screen(Page(ask.agent_name, lines, where))
+        app.push_screen(PastAsk(ask, f"{app.swarm.project_name(ask.project)} · {age(ask.created)} ago"))
 
     async def search(query: str) -> list[Pick]:
         asks = [Ask(**row) for row in (await app.hub.call("hivemind", "history", query=query))["asks"]]

@@ -9,6 +9,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from hive_tui.console.asks.question import rows
 from hive_tui.console.base import BaseApp
 from hive_tui.console.look.lines import strip, wrap
 
@@ -40,7 +41,7 @@ class Options(ScrollView, can_focus=True, inherit_bindings=False):
             self._lines = [
                 (index, not part, line)
                 for index, label in enumerate(self._labels)
-                for part, line in enumerate(wrap(label, width - self._indent - 1))
+                for part, line in enumerate(rows(label, width - self._indent - 1, wrap))
             ]
             self.virtual_size = Size(0, len(self._lines))
         self.refresh()
@@ -48,8 +49,8 @@ class Options(ScrollView, can_focus=True, inherit_bindings=False):
 
     def move_to(self, index: int | None) -> None:
         self.cursor = index
-        if rows := [row for row, line in enumerate(self._lines) if line[0] == index]:
-            self.scroll_to(y=min(rows[0], max(self.scroll_y, rows[-1] + 1 - self.size.height)), animate=False)
+        if own := [row for row, line in enumerate(self._lines) if line[0] == index]:
+            self.scroll_to(y=min(own[0], max(self.scroll_y, own[-1] + 1 - self.size.height)), animate=False)
         self.refresh()
 
     def on_resize(self) -> None:

@@ -1,22 +1,24 @@
 """The modal ask queue: one ask at a time, from every project, oldest first."""
 
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from rich.text import Text
-from textual import events, on
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.widgets import Static
 
 from hive_tui.console.actions import Action, Group
-from hive_tui.console.asks import wording
+from hive_tui.console.asks import decisions, together, wording
 from hive_tui.console.asks.options import Options
+from hive_tui.console.asks.question import QuestionReader
 from hive_tui.console.attach import attach
 from hive_tui.console.dialogs.dialog import Dialog
 from hive_tui.console.records import Ask
 from hive_tui.console.swarm import News
 from hive_tui.console.widgets.composer import Composer
 from hive_tui.console.widgets.panel import entitle
-from hive_tui.console.widgets.reader import Reader
 from hive_tui.link.errors import HiveError
 
 ASK = Group(
@@ -26,6 +28,8 @@ ASK = Group(
     Action("close", "escape", "Leave the queue for later", "later"),
     Action("next", "ctrl+n", "The next ask", "next", runs="step(1)", priority=True),
     Action("previous", "ctrl+p", "The ask before", runs="step(-1)", priority=True),
+    Action("together", "ctrl+l", "Give one answer to all lings that ask the same", priority=True),
+    Action("keep", "ctrl+s", "Keep the answer as a decision in memory", "keep", priority=True),
     Action("attach", "ctrl+o", "Attach to the asker, then return here", "attach", priority=True),
     Action("drop", "ctrl+g", "Dismiss it unanswered", "dismiss", priority=True),
     Action("down", "down", "Mark the next option", runs="mark(1)"),
@@ -48,15 +52,16 @@ class AskQueue(Dialog[None], inherit_bindings=False):
         super().__init__("")
         asks = self.hive.swarm.asks
         self.ask = asks[unbidden] if unbidden else next(iter(asks.values()))
-        self._asker, self._question = Static(id="context"), Reader(id="question")
+        self._asker, self._question = Static(id="context"), QuestionReader()
         self._options, self._reply = Options(), Composer()
+        self._notes = Static(id="notes")
         self._question.can_focus = False
         self._sending, self._number = False, ""
         if unbidden:
             self.hive.guard.hold()
 
     def body(self) -> ComposeResult:
-        yield from (self._asker, self._question, self._options, self._reply)
+        yield from (self._asker, self._question, self._options, self._reply, self._notes)
 
     def on_mount(self) -> None:
         self._show(self.ask, guarded=self.hive.guard.up)
@@ -73,7 +78,11 @@ class AskQueue(Dialog[None], inherit_bindings=False):
         if guarded:
             self.hive.guard.hold()
             self.call_after_refresh(self.hive.guard.put_up)
-        self._question.show(wording.question(ask, ink))
+        self._keep = False
+        self._joined: set[str] = set()
+        self._related: list[decisions.Decision] = []
+        self.call_after_refresh(self._recall)
+        self._question.read(partial(wording.question, ask, ink))
         self._options.show(wording.option_labels(ask, ink))
         self._reply.load_text(self.hive.drafts.get(ask.ask_id, ""))
         self._reply.move_cursor(self._reply.document.end)
@@ -81,6 +90,38 @@ class AskQueue(Dialog[None], inherit_bindings=False):
         self.set_focus(self._options if ask.options and not self._reply.text else self._reply)
         self._options.held = self.hive.guard.up
         self.on_resize()
+        self.refresh_bindings()
+
+    @work(exclusive=True)
+    async def _recall(self) -> None:
+        """The question never waits for memory, and stands without it."""
+        ask = self.ask
+        with suppress(HiveError):
+            if (
+                not ask.is_permission
+                and (related := await decisions.related(self.hive, ask))
+                and ask is self.ask
+            ):
+                self._related = related
+                self.on_resize()
+
+    def _twins(self) -> list[Ask]:
+        """Once they are joined, only those that the human saw named: a later one is asked by itself."""
+        found = together.twins(self.ask, self.hive.swarm)
+        self._joined &= {ask.ask_id for ask in found}
+        return [ask for ask in found if ask.ask_id in self._joined] or found
+
+    def _show_notes(self, width: int) -> int:
+        """Returns their height."""
+        hive, twins = self.hive, self._twins()
+        notes = decisions.lines(self._related, hive.ink, width)
+        if twins:
+            notes.append(together.line(hive, twins, bool(self._joined), width))
+        if self._keep:
+            notes.append(Text("✓ Your answer will be kept as a decision in memory", hive.ink.green))
+        self._notes.update(Text("\n").join(notes))
+        self._notes.display = bool(notes)
+        return len(notes) + bool(notes)
 
     def _show_guard(self) -> None:
         if self._options.held != self.hive.guard.up:
@@ -96,14 +137,19 @@ class AskQueue(Dialog[None], inherit_bindings=False):
         context = wording.context(self.ask, hive.swarm, hive.ink, width, 1 if size.height < 30 else 3)
         self._asker.update(Text("\n").join(context))
         typed = min(self._reply.wrapped_document.height, 5)
-        room = size.height - len(context) - typed - 8 - size.height // 30 * 4
+        frame, notes = len(context) + typed + 8, self._show_notes(width)
+        room = size.height - frame - notes - size.height // 30 * 4
         question, options = self._question.height_at(width - 1), self._options.height_at(width)
         options = min(options, max(room - question, room // 2, 1))
         self._options.styles.height = options
         self._question.styles.height = shown = max(1, min(question, room - options))
+        # Centred without the notes, so that one that comes late does not move an option under the pointer.
+        spare = size.height - frame - shown - options
+        self.box.styles.offset = (0, max(0, min(spare // 2, spare - notes)))
         ids = list(hive.swarm.asks)
         place = f"{ids.index(self.ask.ask_id) + 1} of {len(ids)}" if self.ask.ask_id in ids else ""
-        more = f"{question} lines · {hive.keymap.label('ask.read_on')} reads on" if shown < question else ""
+        length = f"{question} lines" if self._question.whole else "very long"
+        more = f"{length} · {hive.keymap.label('ask.read_on')} reads on" if shown < question else ""
         more = "keys are ignored for a moment" if self._options.held else more
         entitle(self.box, "Permission" if self.ask.is_permission else "Question", place, below=more)
 
@@ -184,21 +230,46 @@ class AskQueue(Dialog[None], inherit_bindings=False):
     def _close_ask(self, command: str, **params: str | None) -> None:
         if not self._sending:
             self._sending = True
-            self.hive.run_worker(self._send(self.ask, command, params))
+            twins = [ask for ask in self._twins() if ask.ask_id in self._joined]
+            self.hive.run_worker(self._send(self.ask, twins, self._keep, command, params))
 
-    async def _send(self, ask: Ask, command: str, params: dict[str, str | None]) -> None:
-        try:
-            await self.hive.hub.call("hivemind", command, ask_id=ask.ask_id, **params)
-        except HiveError as error:
-            self.hive.complain(str(error))
-        else:
-            self.hive.swarm.asks.pop(ask.ask_id, None)
-            self.hive.drafts.pop(ask.ask_id, None)
+    async def _send(
+        self, ask: Ask, twins: list[Ask], keep: bool, command: str, params: dict[str, str | None]
+    ) -> None:
+        if await self._send_one(ask, command, params):
+            for twin in twins:
+                await self._send_one(twin, command, params)
+            if keep and command == "respond":
+                await self._keep_answer(ask, ": ".join(filter(None, params.values())))
             if self.is_active:
                 self._reply.clear()
         self._sending = False
         if self.is_active:
             self._follow_queue()
+
+    async def _send_one(self, ask: Ask, command: str, params: dict[str, str | None]) -> bool:
+        try:
+            await self.hive.hub.call("hivemind", command, ask_id=ask.ask_id, **params)
+        except HiveError as error:
+            self.hive.complain(str(error))
+            return False
+        self.hive.swarm.asks.pop(ask.ask_id, None)
+        self.hive.drafts.pop(ask.ask_id, None)
+        return True
+
+    async def _keep_answer(self, ask: Ask, answer: str) -> None:
+        try:
+            await decisions.keep(self.hive, ask, answer)
+        except HiveError as error:
+            self.hive.complain(f"The answer was sent, but not kept in memory. {error}")
+
+    def action_together(self) -> None:
+        self._joined = set() if self._joined else {ask.ask_id for ask in self._twins()}
+        self.on_resize()
+
+    def action_keep(self) -> None:
+        self._keep = not self._keep
+        self.on_resize()
 
     def action_close(self) -> None:
         self.hive.drafts[self.ask.ask_id] = self._reply.text
@@ -226,5 +297,9 @@ class AskQueue(Dialog[None], inherit_bindings=False):
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
         if action == "attach":
-            return self.hive.CAN_ATTACH and self.ask.agent_id in self.hive.swarm.lings
+            return (
+                self.hive.CAN_ATTACH and not self.hive.is_web and self.ask.agent_id in self.hive.swarm.lings
+            )
+        if action == "keep":
+            return not self.ask.is_permission
         return action != "step" or len(self.hive.swarm.asks) > 1

@@ -1,10 +1,12 @@
 """An ask as lines on the screen."""
 
+from collections.abc import Iterator
+
 from rich.text import Text
 
 from hive_tui.console.look.ink import Ink
 from hive_tui.console.look.lines import age, clip, spread
-from hive_tui.console.look.prose import exact, markdown
+from hive_tui.console.look.prose import exact_lines, markdown_lines
 from hive_tui.console.records import Ask
 from hive_tui.console.swarm import Swarm
 from hive_tui.core.text import visible
@@ -31,15 +33,13 @@ def context(ask: Ask, swarm: Swarm, ink: Ink, width: int, shouts: int) -> list[T
     return lines
 
 
-def question(ask: Ask, ink: Ink) -> list[Text]:
-    lines = (
-        [Text.assemble((line.plain, ink.bold)) for line in exact(ask.question, ink)]
-        if ask.is_permission
-        else markdown(ask.question, ink)
-    )
+def question(ask: Ask, ink: Ink) -> Iterator[Text]:
+    if ask.is_permission:
+        yield from (Text.assemble((line.plain, ink.bold)) for line in exact_lines(ask.question, ink))
+    else:
+        yield from markdown_lines(ask.question, ink)
     if ask.detail:
-        lines += [Text.assemble(("▎ ", ink.accent), line) for line in exact(ask.detail, ink)]
-    return lines
+        yield from (Text.assemble(("▎ ", ink.accent), line) for line in exact_lines(ask.detail, ink))
 
 
 def option_labels(ask: Ask, ink: Ink) -> list[Text]:

@@ -3,15 +3,18 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from rich.console import RenderableType
 from textual import events, getters
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
+from textual.renderables.background_screen import BackgroundScreen
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from hive_tui.console.actions import Action, Group
 from hive_tui.console.base import BaseApp
+from hive_tui.console.look.dimming import Dimmed
 from hive_tui.console.widgets.composer import Composer
 from hive_tui.console.widgets.footer import KeyBar
 from hive_tui.console.widgets.panel import entitle
@@ -55,6 +58,10 @@ class Dialog(ModalScreen[Result]):
             yield from self.body()
             yield self._problem
             yield KeyBar()
+
+    def render(self) -> RenderableType:
+        behind = super().render()
+        return Dimmed(behind.screen, behind.color) if isinstance(behind, BackgroundScreen) else behind
 
     def complain(self, problem: str) -> None:
         self._problem.update(Content(plain(problem)))

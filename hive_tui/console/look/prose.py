@@ -2,6 +2,7 @@
 of a glob, so this one only styles: all that it leaves out are the marks around code, bold and headings."""
 
 import re
+from collections.abc import Iterator
 
 from rich.style import Style
 from rich.text import Text
@@ -9,6 +10,8 @@ from rich.text import Text
 from hive_tui.console.look.ink import Ink
 from hive_tui.core.text import plain, visible
 
+LONG_LINE = 8000
+"""Past this many characters a line is data, not prose, and is shown as it is."""
 _INLINE = re.compile(r"`([^`]+)`|(?<!\S)\*\*(\w[^*]*)(?<!\s)\*\*(?![\w/*])")
 _HEADING = re.compile(r"#{1,6} +(\S.*)")
 _LEAD = re.compile(r"\s*(?:[-*+>]|\d+[.)]) ")
@@ -16,34 +19,40 @@ _FENCE = re.compile(r"\s*(?:```|~~~)([\w+-]*)\s*")
 
 
 def exact(text: str, ink: Ink, *, diff: bool | None = None) -> list[Text]:
+    return list(exact_lines(text, ink, diff=diff))
+
+
+def exact_lines(text: str, ink: Ink, *, diff: bool | None = None) -> Iterator[Text]:
     """A command or a diff, character for character."""
     if diff is None:
         diff = text.startswith(("--- ", "diff ", "@@")) or "\n@@ " in text
     colours = {"+": ink.green, "-": ink.red, "@": ink.cyan} if diff else {}
     lines = text.removesuffix("\n").split("\n")
-    return [Text(visible(line.expandtabs(4)), colours.get(line[:1], ink.text)) for line in lines]
+    return (Text(visible(line.expandtabs(4)), colours.get(line[:1], ink.text)) for line in lines)
 
 
 def markdown(text: str, ink: Ink) -> list[Text]:
-    lines: list[Text] = []
+    return list(markdown_lines(text, ink))
+
+
+def markdown_lines(text: str, ink: Ink) -> Iterator[Text]:
     language: str | None = None
     for line in plain(text).strip("\n").split("\n"):
         if fence := _FENCE.fullmatch(line):
             language = fence[1] if language is None else None
-            lines.append(
-                Text.assemble(("╰" if language is None else "╭ ", ink.border), (fence[1], ink.muted))
-            )
+            yield Text.assemble(("╰" if language is None else "╭ ", ink.border), (fence[1], ink.muted))
         elif language is not None:
-            lines.append(Text.assemble(("│ ", ink.border), *exact(line, ink, diff=language == "diff")))
+            yield Text.assemble(("│ ", ink.border), *exact(line, ink, diff=language == "diff"))
         elif heading := _HEADING.fullmatch(line):
-            lines.append(_inline(heading[1], ink, ink.key))
+            yield _inline(heading[1], ink, ink.key)
         else:
-            lines.append(_inline(line, ink, ink.text))
-    return lines
+            yield _inline(line, ink, ink.text)
 
 
 def _inline(line: str, ink: Ink, style: Style) -> Text:
     line = visible(line.expandtabs(4))
+    if len(line) > LONG_LINE:
+        return Text(line, style)
     text, done = Text(style=style), 0
     if lead := _LEAD.match(line):
         text.append(lead[0], ink.accent)
