@@ -30,12 +30,29 @@ def _paths(call: Call, given: list[str] | str | None) -> list[str]:
     return [str(yard.path("." if name == "all" else name)) for name in names]
 
 
+async def _copied(call: Call, checkout: Checkout) -> tuple[Path, set[str]]:
+    """What .worktreeinclude copied into this worktree, such as secrets, is no part of the work, whoever calls."""
+    for ling in call.get(Lings).all(call.caller.project.id):
+        if ling.worktree and checkout.path.is_relative_to(top := Path(ling.worktree).resolve()):
+            return top, await call.get(Worktrees).copied(ling)
+    return checkout.path, set()
+
+
+async def _refuse_copied(call: Call, checkout: Checkout, where: str, *listing: str) -> None:
+    _, copied = await _copied(call, checkout)
+    added = ("--name-only", "-z", "--no-renames", "--no-relative", "--diff-filter=A")
+    if copied and (found := copied.intersection(await checkout.names(*listing, *added))):
+        raise HiveError(
+            f"{shown(min(found))} was copied in by .worktreeinclude and may hold secrets, but it is {where}; "
+            "take it out, or use git itself."
+        )
+
+
 async def _stage(call: Call, checkout: Checkout, given: list[str] | str) -> list[str]:
     names = await everyday.changed(checkout, _paths(call, given))
-    # What .worktreeinclude copied in, such as secrets, is no part of the work.
-    if (ling := call.get(Lings).by_id(call.caller.id)) and ling.worktree:
-        copied = {Path(ling.worktree, name) for name in await call.get(Worktrees).copied(ling)}
-        names = [name for name in names if checkout.path / name not in copied]
+    top, copied = await _copied(call, checkout)
+    left_out = {top / name for name in copied}
+    names = [name for name in names if checkout.path / name not in left_out]
     for name in names:
         call.get(Yards).check_free(call.caller, checkout.path / name)
     await everyday.stage(checkout, names)
@@ -103,6 +120,7 @@ async def commit(call: Call, params: CommitParams) -> everyday.Commit:
     """Commit what is staged. The repository's hooks run."""
     checkout = await _checkout(call)
     async with call.get(Worktrees).lock(call.caller.project.id):
+        await _refuse_copied(call, checkout, "staged", "diff", "--cached")
         if params.all:
             await _stage(call, checkout, "all")
         return await everyday.commit(checkout, params.message)
@@ -115,7 +133,9 @@ class PushParams(Params):
 @tool.command()
 async def push(call: Call, params: PushParams) -> dict[str, str]:
     """Push the current branch, under its own name and never by force."""
-    return {"output": await everyday.push(await _checkout(call), params.set_upstream)}
+    checkout = await _checkout(call)
+    await _refuse_copied(call, checkout, "in a commit", "log", "--format=", "HEAD", "--not", "--remotes")
+    return {"output": await everyday.push(checkout, params.set_upstream)}
 
 
 @tool.command()

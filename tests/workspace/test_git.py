@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from hive_tui.link.errors import HiveError
+from tests.rig.work import Worker, commit, write
 
 
 def test_a_days_work_from_status_to_pull(hive):
@@ -71,3 +72,31 @@ def test_a_remote_that_wants_a_password_is_a_refusal_and_not_a_wait(hive):
         with pytest.raises(HiveError, match=r"Authentication failed|could not read"):
             hive.call("git", "push", set_upstream=True)
         server.shutdown()
+
+
+@pytest.mark.parametrize("who", ["the human", "the ling"])
+def test_what_was_copied_into_a_worktree_is_neither_committed_nor_pushed(hive, who):
+    hive.git("init", "-q", "--bare", "-b", "main", str(remote := hive.root / "remote"))
+    hive.git("remote", "add", "origin", str(remote))
+    commit(hive, ".worktreeinclude", "*.env\n")
+    write(hive.repo, "api/keys.env")
+    ada = Worker(hive, tools=["git"])
+    client = hive.client if who == "the human" else hive.as_ling("ada")
+
+    def git(command, **params):
+        return client.call("git", command, {"directory": str(ada.path / "api"), **params})
+
+    ada.write("api/cart.py")
+    git("commit", message="A cart", all=True)
+    pushed = ada.git("rev-parse", "HEAD")
+    git("push", set_upstream=True)
+    assert ada.git("status", "--short") == "?? api/keys.env"
+    ada.git("add", ".")
+    with pytest.raises(HiveError, match=r"api/keys.env was copied in .* is staged"):
+        git("commit", message="Keys")
+    ada.git("commit", "-qm", "Keys")
+    ada.git("rm", "-q", "api/keys.env")
+    git("commit", message="No keys")
+    with pytest.raises(HiveError, match=r"api/keys.env was copied in .* is in a commit"):
+        git("push")
+    assert hive.git("rev-parse", ada.row["branch"], cwd=remote) == pushed
