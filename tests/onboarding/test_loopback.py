@@ -1,31 +1,14 @@
 """`hive mcp --http` serves this machine's clients that have the token, as a coordinator."""
 
 import json
-import re
 import stat
-import subprocess
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
-from tests.rig.user import HIVE
-
 PING = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
-
-
-@pytest.fixture
-def served(hive):
-    with subprocess.Popen(
-        [HIVE, "mcp", "--http", "0"], cwd=hive.repo, stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            server.url = re.search(r"http://\S+", server.stdout.readline())[0]
-            server.token = hive.home.token_file("http").read_text()
-            yield server
-        finally:
-            server.terminate()
 
 
 @pytest.mark.full

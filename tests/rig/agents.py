@@ -1,35 +1,14 @@
-"""Real agent programs for tests: installed from npm at a pinned version, and cut off from the network."""
+"""Real agent programs for tests: cut off from the network."""
 
 import functools
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
-from tests.rig.installs import OUTER_ENVIRONMENT, installed
+from tests.rig.installs import outer_program
 
 UNSHARE_FLAGS = (["--net"], ["--net", "--map-current-user", "--keep-caps"])
-
-
-def outer_program(name):
-    return shutil.which(name, path=OUTER_ENVIRONMENT.get("PATH"))
-
-
-def npm_program(package, version, program):
-    """The path of a program from the tests' own install of an npm package. Skips where there is no npm."""
-    if not (npm := outer_program("npm")):
-        pytest.skip(f"npm is needed to install {package}")
-
-    def install(folder):
-        command = [npm, "install", "--prefix", folder, "--no-audit", "--no-fund", f"{package}@{version}"]
-        done = subprocess.run(command, env=OUTER_ENVIRONMENT, capture_output=True, text=True, check=False)
-        assert done.returncode == 0, done.stderr
-
-    folder = installed(f"{package.lstrip('@').replace('/', '-')}-{version}", install)
-    return folder / "node_modules" / ".bin" / program
 
 
 @functools.cache

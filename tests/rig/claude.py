@@ -3,7 +3,8 @@
 import json
 
 from hive_tui.swarm.agents.claude import Claude as Adapter
-from tests.rig.agents import npm_program, put_on_path
+from tests.rig.agents import put_on_path
+from tests.rig.installs import npm_program
 
 VERSION = Adapter.tested_version
 DUMMY_KEY = "dummy-key-for-the-scripted-model"

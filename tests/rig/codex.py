@@ -2,7 +2,8 @@
 
 import tomlkit
 
-from tests.rig.agents import npm_program, put_on_path
+from tests.rig.agents import put_on_path
+from tests.rig.installs import npm_program
 from tests.rig.waiting import until
 
 VERSION = "0.177.3"

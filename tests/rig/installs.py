@@ -3,9 +3,11 @@
 import fcntl
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import platformdirs
+import pytest
 
 # Read at import, before any test swaps the environment for its own.
 OUTER_ENVIRONMENT = dict(os.environ)
@@ -24,3 +26,42 @@ def installed(name, install):
             install(folder)
             done.touch()
     return folder
+
+
+def outer_program(name):
+    return shutil.which(name, path=OUTER_ENVIRONMENT.get("PATH"))
+
+
+def npm_program(package, version, program):
+    """The path of a program from the tests' own install of an npm package. Skips where there is no npm."""
+    if not (npm := outer_program("npm")):
+        pytest.skip(f"npm is needed to install {package}")
+
+    def install(folder):
+        command = [npm, "install", "--prefix", folder, "--no-audit", "--no-fund", f"{package}@{version}"]
+        done = subprocess.run(command, env=OUTER_ENVIRONMENT, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr
+
+    folder = installed(f"{package.lstrip('@').replace('/', '-')}-{version}", install)
+    return folder / "node_modules" / ".bin" / program
+
+
+def conda_program(package, version, program, build="*"):
+    """The same from conda-forge. Skips where there is no micromamba."""
+    if not (micromamba := outer_program("micromamba")):
+        pytest.skip(f"micromamba is needed to install {package}")
+
+    def install(folder):
+        argv = [
+            micromamba,
+            "create",
+            "-yq",
+            "-p",
+            folder / "env",
+            "-c",
+            "conda-forge",
+            f"{package}={version}={build}",
+        ]
+        subprocess.run(argv, env=OUTER_ENVIRONMENT, check=True)
+
+    return installed(f"{package}-{version}", install) / "env" / "bin" / program

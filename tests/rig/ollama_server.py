@@ -1,11 +1,6 @@
 """A real Ollama from conda-forge, with its own port, home and models."""
 
-import shutil
-import subprocess
-
-import pytest
-
-from tests.rig.installs import OUTER_ENVIRONMENT, installed
+from tests.rig.installs import conda_program
 from tests.rig.models import model_folder
 from tests.rig.servers import Server
 
@@ -13,19 +8,11 @@ VERSION = "0.24.0"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def _install(folder):
-    micromamba = shutil.which("micromamba", path=OUTER_ENVIRONMENT.get("PATH"))
-    if not micromamba:
-        pytest.skip("micromamba is needed to install Ollama")
-    argv = [micromamba, "create", "-yq", "-p", folder / "env", "-c", "conda-forge", f"ollama={VERSION}=cpu*"]
-    subprocess.run(argv, env=OUTER_ENVIRONMENT, check=True)
-
-
 class OllamaServer(Server):
     ready_path = "/api/version"
 
     def argv(self):
-        return [installed(f"ollama-{VERSION}", _install) / "env/bin/ollama", "serve"]
+        return [conda_program("ollama", VERSION, "ollama", build="cpu*"), "serve"]
 
     def environment(self):
         own = {"OLLAMA_HOST": self.url, "OLLAMA_MODELS": str(self.folder / "models"), "OLLAMA_NO_CLOUD": "1"}

@@ -2,7 +2,8 @@
 
 import json
 
-from tests.rig.agents import npm_program, put_on_path
+from tests.rig.agents import put_on_path
+from tests.rig.installs import npm_program
 
 VERSION = "1.19.5"
 QUIET = {

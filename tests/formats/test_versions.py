@@ -1,0 +1,39 @@
+"""What each released format stored opens whole. The folders here are never rewritten."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from hive_tui.hub.running import in_process
+from tests.formats.record import settings, unpack
+from tests.rig.puppets import Puppets
+
+VERSIONS = [Path(__file__).with_name("v1")]
+
+
+def narrowed(now, then):
+    """`now` without the keys that have been added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: narrowed(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(narrowed, now, then))
+    return now
+
+
+@pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
+def test_an_old_store_and_config_open_whole_and_can_be_worked_on(user, folder):
+    expected = json.loads((folder / "expected.json").read_text())
+    unpack(folder, user)
+    assert narrowed(settings(user.home.config_file), expected["settings"]) == expected["settings"]
+    puppets = Puppets(user)
+    with in_process(user.home):
+        user.call("project", "relink", project=expected["project"])
+        for read in expected["reads"]:
+            assert narrowed(user.client.call(*read["call"]), read["result"]) == read["result"], read["call"]
+
+        user.call("hivemind", "respond", ask_id=user.asks()[0]["ask_id"], decision="Ship on Monday")
+        user.call("agent", "resume", agent_id="bob")
+        told = "".join(puppets.prompts("bob", 2))
+        assert ("Ship on Monday" in told, "Then write the notes" in told) == (True, True)
+        user.clean_up()
