@@ -56,13 +56,14 @@ def fingerprint(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
-def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
-    """Readers see the old content or the new, never a part."""
+def write_whole(path: Path, content: bytes, mode: int | None = 0o600) -> None:
+    """Readers see the old content or the new, never a part. With no `mode`, the umask decides."""
     draft = path.with_name(f".{os.urandom(8).hex()}")
-    handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666 if mode is None else 0o600)
     try:
         with os.fdopen(handle, "wb") as file:
-            os.fchmod(handle, mode)
+            if mode is not None:
+                os.fchmod(handle, mode)
             file.write(content)
         draft.replace(path)
     except BaseException:

@@ -1,5 +1,7 @@
 """The `git` tool."""
 
+import functools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,23 +13,23 @@ from hive_tui.link.errors import HiveError
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.worktrees.records import Worktrees
 from hive_tui.swarm.yards import Yards
-from hive_tui.workspace import everyday
+from hive_tui.workspace import everyday, staging
 from hive_tui.workspace.checkout import Checkout, shown
 
 tool = Tool("git", "git in your directory.")
 
 
 async def _checkout(call: Call) -> Checkout:
-    checkout = (await call.get(Yards).checkout(call.caller)).setting(GIT_LITERAL_PATHSPECS="1")
+    checkout = await call.get(Yards).checkout(call.caller)
     if await checkout.text("rev-parse", "--is-inside-work-tree", check=False) != "true":
         raise HiveError(f"{checkout.path} is not in a git repository; ask the human to make one.")
     return checkout
 
 
-def _paths(call: Call, given: list[str] | str | None) -> list[str]:
+def _paths(call: Call, given: list[str] | str | None) -> list[Path]:
     names = [given] if isinstance(given, str) else given or ["."]
     yard = call.get(Yards).of(call.caller)
-    return [str(yard.path("." if name == "all" else name)) for name in names]
+    return [yard.entry("." if name == "all" else name) for name in names]
 
 
 async def _copied(call: Call, checkout: Checkout) -> tuple[Path, set[str]]:
@@ -49,14 +51,13 @@ async def _refuse_copied(call: Call, checkout: Checkout, where: str, *listing: s
 
 
 async def _stage(call: Call, checkout: Checkout, given: list[str] | str) -> list[str]:
-    names = await everyday.changed(checkout, _paths(call, given))
     top, copied = await _copied(call, checkout)
     left_out = {top / name for name in copied}
-    names = [name for name in names if checkout.path / name not in left_out]
-    for name in names:
-        call.get(Yards).check_free(call.caller, checkout.path / name)
-    await everyday.stage(checkout, names)
-    return [shown(name) for name in names]
+    return await staging.stage(checkout, _paths(call, given), _claims_check(call), left_out)
+
+
+def _claims_check(call: Call) -> Callable[[Path], None]:
+    return functools.partial(call.get(Yards).check_free, call.caller)
 
 
 @tool.command(reads=True)
@@ -123,7 +124,7 @@ async def commit(call: Call, params: CommitParams) -> everyday.Commit:
         await _refuse_copied(call, checkout, "staged", "diff", "--cached")
         if params.all:
             await _stage(call, checkout, "all")
-        return await everyday.commit(checkout, params.message)
+        return await everyday.commit(checkout, params.message, _claims_check(call))
 
 
 class PushParams(Params):

@@ -1,11 +1,13 @@
-"""The git of a day's work: status, history, staging, commits, push and pull."""
+"""The git of a day's work: status, history, commits, push and pull."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from hive_tui.core.text import one_line, plain
 from hive_tui.link.errors import HiveError
-from hive_tui.workspace.checkout import Checkout, joined, shown
+from hive_tui.workspace import staging
+from hive_tui.workspace.checkout import Checkout, shown, some
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,14 @@ class Status:
 
 
 async def status(checkout: Checkout) -> Status:
-    """Of the checkout's own directory, with paths from the top of the repository."""
+    """Of the checkout's own directory, and with paths from there."""
     found = Status(branch=await checkout.branch(), commits=await log(checkout, 5))
     options = ("--porcelain=v2", "-z", "--branch", "--show-stash", "--no-renames")
+    prefix = shown(await checkout.text("rev-parse", "--show-prefix"))
+
+    def name_in(row: str, column: int) -> str:
+        return row.split(" ", column)[column].removeprefix(prefix) or "./"
+
     for row in map(shown, await checkout.names("status", *options, "--", ".")):
         match row.split(" "):
             case ["#", "branch.upstream", name]:
@@ -50,20 +57,21 @@ async def status(checkout: Checkout) -> Status:
             case ["#", "stash", count]:
                 found.stashes = int(count)
             case ["?", *_]:
-                found.untracked.append(row[2:])
+                found.untracked.append(name_in(row, 1))
             case ["u", *_]:
-                found.conflicted.append(row.split(" ", 10)[10])
+                found.conflicted.append(name_in(row, 10))
             case ["1", letters, *_]:
                 for letter, names in zip(letters, (found.staged, found.unstaged), strict=True):
-                    names.extend([row.split(" ", 8)[8]] if letter != "." else [])
+                    names.extend([name_in(row, 8)] if letter != "." else [])
     return found
 
 
-async def log(checkout: Checkout, limit: int, paths: Sequence[str] = ()) -> list[Commit]:
+async def log(checkout: Checkout, limit: int, paths: Sequence[Path] = ()) -> list[Commit]:
     if not await checkout.commit("HEAD"):
         return []
     options = ("-z", f"-n{limit}", "--no-show-signature", "--format=%H%n%an%n%aI%n%s")
-    return [Commit(*shown(row).split("\n", 3)) for row in await checkout.names("log", *options, "--", *paths)]
+    rows = await checkout.names("log", *options, "--", *staging.literal(paths))
+    return [Commit(*shown(row).split("\n", 3)) for row in rows]
 
 
 async def branches(checkout: Checkout) -> list[Branch]:
@@ -74,34 +82,25 @@ async def branches(checkout: Checkout) -> list[Branch]:
     return [Branch(name, mark == "*", upstream or None) for mark, name, upstream in parts]
 
 
-async def diff(checkout: Checkout, staged: bool, paths: Sequence[str]) -> str:
-    options = ["--no-color", "--no-ext-diff", *(["--cached"] if staged else [])]
-    return (await checkout.git("diff", *options, "--", *paths)).text
+async def diff(checkout: Checkout, staged: bool, paths: Sequence[Path]) -> str:
+    options = ["--no-color", "--no-ext-diff", "--relative", *(["--cached"] if staged else [])]
+    return (await checkout.git("diff", *options, "--", *staging.literal(paths))).text
 
 
-async def changed(checkout: Checkout, paths: Sequence[str]) -> list[str]:
-    """What staging these paths would take in, relative to the checkout's directory."""
-    names = await checkout.names(
-        "ls-files", "-z", "--modified", "--others", "--exclude-standard", "--", *paths
+async def commit(checkout: Checkout, message: str, check_free: Callable[[Path], None]) -> Commit:
+    if conflicted := await staging.conflicted(checkout):
+        raise HiveError(f"There are conflicts in {some(conflicted)}; resolve them, and stage each by name.")
+    everywhere = await checkout.names(
+        "diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z"
     )
-    return sorted(set(names))
-
-
-async def stage(checkout: Checkout, names: Sequence[str]) -> None:
-    if names:
-        await checkout.git(
-            "add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=joined(names)
-        )
-
-
-async def commit(checkout: Checkout, message: str) -> Commit:
-    staged = await checkout.names("diff", "--cached", "--name-only", "-z")
-    if not staged and not await checkout.operation():
+    if not everywhere and not await checkout.operation():
         raise HiveError("Nothing is staged; use `git stage`, or commit with `all`.")
-    if len(await checkout.names("diff", "--cached", "--name-only", "-z", "--", ".")) < len(staged):
+    if len(here := await staging.staged(checkout, [checkout.path])) < len(everywhere):
         raise HiveError(
             f"Files outside {checkout.path} are staged, and would be committed too; ask the human."
         )
+    for name in here:
+        check_free(checkout.path / name)
     await (await checkout.identified()).git(
         "commit", "-q", "--cleanup=whitespace", "-F-", stdin=message.encode()
     )
@@ -124,6 +123,8 @@ async def push(checkout: Checkout, set_upstream: bool) -> str:
 
 async def pull(checkout: Checkout) -> str:
     """Only forward, so that it never leaves a merge half done."""
+    if not await checkout.text("config", f"branch.{await checkout.branch()}.merge", check=False):
+        raise HiveError("This branch has no upstream to pull from; push it with `set_upstream` first.")
     done = await checkout.git("pull", "--ff-only", "--no-rebase", check=False)
     if done.code:
         raise HiveError(f"Nothing was pulled, since it only fast-forwards: {one_line(done.errors, 500)}")

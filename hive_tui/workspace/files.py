@@ -26,10 +26,18 @@ def read(path: Path, offset: int, limit: int) -> Excerpt:
 
 def write(path: Path, text: str) -> int:
     """Whole or not at all, and with the mode that the file had."""
-    if path.exists() and not path.is_file():
-        raise HiveError(f"{path} is not a plain file; name one.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, content := text.encode(), stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o644)
+    try:
+        mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
+        if mode is not None and not path.is_file():
+            raise HiveError(f"{path} is not a plain file; name one.")
+        # Replacing a file asks only its folder, so nothing else would notice.
+        if mode is not None and not mode & 0o222:
+            raise HiveError(f"{path} is read-only; ask the human before you change it.")
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, content := text.encode(), mode)
+    except OSError as error:
+        raise HiveError(f"{path} cannot be written ({error.strerror}); name another path.") from None
     return len(content)
 
 

@@ -1,17 +1,20 @@
 """Finding files by name and by content, leaving out what .gitignore names."""
 
+import functools
 import itertools
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from hive_tui.core.text import one_line
 from hive_tui.link.errors import HiveError
+from hive_tui.workspace import patterns
 from hive_tui.workspace.checkout import Checkout, shown
 
 GREP_SECONDS = 60
@@ -26,9 +29,8 @@ class Match:
 
 async def glob(folder: Checkout, pattern: str) -> list[str]:
     """Relative to the folder."""
-    if PurePath(pattern).is_absolute() or ".." in PurePath(pattern).parts:
-        raise HiveError("A pattern starts at `path` and cannot leave it; write it as `src/**/*.py`.")
-    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", f":(glob){pattern}")
+    wanted = [f":(glob){each}" for each in patterns.alternatives(pattern, folder.path)]
+    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *wanted)
     if await folder.text("rev-parse", "--is-inside-work-tree", check=False) == "true":
         names = await folder.names(*listing)
     else:
@@ -47,12 +49,20 @@ def grep(
         raise HiveError(
             "`fs grep` needs ripgrep; install it with `brew install ripgrep` or `apt install ripgrep`."
         )
-    if "\0" in pattern + (include or ""):
+    if "\0" in pattern:
         raise HiveError("A pattern cannot hold a NUL; write it as \\x00.")
     options = "--no-config --no-messages --hidden --no-require-git -n -H --null -M 400 --max-columns-preview"
-    # As a type, not a glob, since a glob would also bring back ignored files. Types match only a file's name.
-    narrowing = [f"--type-add=wanted:{PurePath(include).name}", "--type=wanted"] if include else []
-    argv = [program, *options.split(), *narrowing, "--iglob=!.git", f"--regexp={pattern}", "--", str(where)]
+    narrowing, is_wanted = _sieve(where, include)
+    argv = [
+        program,
+        *options.split(),
+        *narrowing,
+        "--crlf",
+        "--iglob=!.git",
+        f"--regexp={pattern}",
+        "--",
+        str(where),
+    ]
     with subprocess.Popen(
         argv, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as search:
@@ -62,7 +72,7 @@ def grep(
         try:
             rows = (row.decode(errors="replace").rstrip("\r\n").partition("\0") for row in search.stdout)
             matches = (_match(path, rest) for path, _, rest in rows if rest.partition(":")[0].isdecimal())
-            found = list(itertools.islice((each for each in matches if _fits(each, include)), limit))
+            found = list(itertools.islice(filter(is_wanted, matches), limit))
             timed_out = deadline.finished.is_set()
         finally:
             deadline.cancel()
@@ -80,7 +90,18 @@ def _match(path: str, rest: str) -> Match:
     return Match(path, int(line), text)
 
 
-def _fits(match: Match, include: str | None) -> bool:
-    """Whether it is under the folders that `include` begins with."""
-    folders = itertools.takewhile(lambda part: "*" not in part, PurePath(include or "").parent.parts)
-    return f"/{'/'.join(folders)}/".replace("//", "/") in match.path
+def _sieve(where: Path, include: str | None) -> tuple[list[str], Callable[[Match], bool]]:
+    """Options that spare ripgrep the other files, and the exact test. Its --glob would bring back ignored files."""
+    if not include or not where.is_dir():
+        return [], lambda _: True
+    negated = include.startswith("!")
+    wanted = patterns.alternatives(include.removeprefix("!"), where)
+    names = [PurePath(each).name for each in wanted]
+    by_ending = not negated and all(re.fullmatch(r"\*[\w.]+", name) for name in names)
+    options = [*(f"--type-add=wanted:{name}" for name in names), "--type=wanted"] if by_ending else []
+
+    @functools.cache
+    def is_wanted(path: str) -> bool:
+        return negated != any(patterns.fits(PurePath(os.path.relpath(path, where)), each) for each in wanted)
+
+    return options, lambda match: is_wanted(match.path)

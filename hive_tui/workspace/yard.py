@@ -1,5 +1,6 @@
 """The one directory that a caller's `fs` and `git` commands may touch."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +17,7 @@ class Yard:
     def path(self, given: str) -> Path:
         """The real path. Refuses one that leaves the root, by `..` or a link too, or that enters .git."""
         try:
-            path = (self.here / given).resolve()
+            path = (self.here / (Path.home() / given[2:] if given.startswith("~/") else given)).resolve()
         except (OSError, RuntimeError, ValueError):
             raise HiveError(f"`{one_line(given, 80)}` is not a path that can be followed.") from None
         if not path.is_relative_to(self.root):
@@ -24,6 +25,12 @@ class Yard:
         if any(part.casefold() == ".git" for part in path.relative_to(self.root).parts):
             raise HiveError(f"{one_line(given, 200)} is git's own; use the `git` tool instead.")
         return path
+
+    def entry(self, given: str) -> Path:
+        """The same, but a link is itself and not what it points to, as git sees it."""
+        if os.path.islink(link := self.here / given) and link.name.casefold() != ".git":  # noqa: PTH114
+            return self.path(str(link.parent)) / link.name
+        return self.path(given)
 
     def existing(self, given: str) -> Path:
         if not (path := self.path(given)).exists():

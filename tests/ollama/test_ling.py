@@ -6,34 +6,12 @@ import os
 import pytest
 
 from hive_tui.native.ollama.conversation import Conversation, size
-from tests.rig.scripted_ollama import ScriptedOllama, call, say
+from tests.rig.scripted_ollama import call, collect, decide, results, say
 from tests.rig.waiting import until
 
 
-@pytest.fixture
-def server(user):
-    with ScriptedOllama() as server:
-        os.environ["OLLAMA_HOST"] = server.url
-        yield server
-        server.shutdown()
-
-
-def collect(hive, task):
-    return hive.call("agent", "collect", task_id=task["task_id"], timeout_ms=200_000)
-
-
-def decide(hive, decision, shown, message=None):
-    (waiting,) = hive.wait_asks()
-    assert shown in waiting["detail"]
-    hive.call("hivemind", "respond", ask_id=waiting["ask_id"], decision=decision, message=message)
-
-
-def results(request):
-    return [message["content"] for message in request["messages"] if message["role"] == "tool"]
-
-
-def test_it_edits_a_file_and_commits_it_with_the_humans_permission_and_resumes(hive, server):
-    server.will(
+def test_it_edits_a_file_and_commits_it_with_the_humans_permission_and_resumes(hive, scripted_ollama):
+    scripted_ollama.will(
         call("fs", command="read", path="README.md"),
         {"error": "error parsing tool call: raw='{'"},
         call("file_write", file_path="README.md", content="past the queue"),
@@ -52,34 +30,38 @@ def test_it_edits_a_file_and_commits_it_with_the_humans_permission_and_resumes(h
     assert (hive.git("show", "HEAD:README.md"), hive.git("status", "--short")) == ("# Honey", "")
     hive.wait_screen("ada", "All done [/].")
     assert hive.wait_state("ada", "idle")["tokens"] == 8 * 1050
-    read, alias, batch, denied = results(server.requests[-1])[:4]
+    read, alias, batch, denied = results(scripted_ollama.requests[-1])[:4]
     assert ("# shop" in read, "no tool" in alias, "no tool" in batch, "Keep it" in denied) == (True,) * 4
-    assert "could not be read" in server.requests[2]["messages"][-1]["content"]
+    assert "could not be read" in scripted_ollama.requests[2]["messages"][-1]["content"]
 
     hive.call("agent", "kill", agent_id="ada")
     hive.run("resume", "ada")
     hive.wait_state("ada", "idle")
     hive.wait_screen("ada", "›")
-    server.will(say("I remember."))
+    scripted_ollama.will(say("I remember."))
     hive.tmux("send-keys", "-t", f"={ling['agent_id']}:", "typed by hand", "Enter")
     hive.wait_screen("ada", "I remember.")
-    prompts = [message["content"] for message in server.requests[-1]["messages"] if message["role"] == "user"]
+    prompts = [
+        message["content"]
+        for message in scripted_ollama.requests[-1]["messages"]
+        if message["role"] == "user"
+    ]
     assert ("Rename the shop" in prompts[0], prompts[-1]) == (True, "typed by hand")
 
 
-def test_a_profile_grants_its_commands_and_it_keeps_to_its_steps_and_its_context(hive, server):
+def test_a_profile_grants_its_commands_and_it_keeps_to_its_steps_and_its_context(hive, scripted_ollama):
     hive.configure(ollama={"max_steps": 8}, profiles={"free": {"agent": "ollama", "permission_mode": "all"}})
-    server.will(*[call("run", command="yes honey | head -c 100000")] * 8)
+    scripted_ollama.will(*[call("run", command="yes honey | head -c 100000")] * 8)
     task = collect(hive, hive.spawn("ada", agent="free", task="Loop"))
     assert (task["status"], "after 8 steps" in task["result"]) == ("error", True)
-    last = server.requests[-1]
+    last = scripted_ollama.requests[-1]
     assert size(last["messages"]) + size(last["tools"]) + last["options"]["num_predict"] <= 12000
     assert (last["options"]["num_ctx"], last["model"]) == (12000, "small")
     assert "Loop" in last["messages"][1]["content"]
     assert 0 < len(results(last)) < 7
 
     waiting = hive.call("agent", "dispatch", agent_id="ada", prompt="Think")
-    until(lambda: len(server.requests) == 9)
+    until(lambda: len(scripted_ollama.requests) == 9)
     hive.call("agent", "interrupt", agent_id="ada")
     assert collect(hive, waiting)["status"] == "interrupted"
 
@@ -91,7 +73,7 @@ def test_a_profile_grants_its_commands_and_it_keeps_to_its_steps_and_its_context
 )
 def test_what_is_missing_is_named_with_its_fix(hive, request, model, fix):
     if model:
-        request.getfixturevalue("server")
+        request.getfixturevalue("scripted_ollama")
     ling = hive.spawn("ada", agent="ollama", model=model, task="Hello")
     assert hive.wait_state("ada", "exited")["exit_code"] == 1
     assert fix in hive.screen("ada")

@@ -1,5 +1,6 @@
 """An Ollama on loopback whose one model gives the replies that a test has queued."""
 
+import contextlib
 import http.server
 import json
 import queue
@@ -16,6 +17,20 @@ def say(text):
     return {"message": {"role": "assistant", "content": text}}
 
 
+def collect(hive, task):
+    return hive.call("agent", "collect", task_id=task["task_id"], timeout_ms=200_000)
+
+
+def decide(hive, decision, shown, message=None):
+    (waiting,) = hive.wait_asks()
+    assert shown in waiting["detail"]
+    hive.call("hivemind", "respond", ask_id=waiting["ask_id"], decision=decision, message=message)
+
+
+def results(request):
+    return [message["content"] for message in request["messages"] if message["role"] == "tool"]
+
+
 class ScriptedOllama(http.server.ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -26,6 +41,7 @@ class ScriptedOllama(http.server.ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def will(self, *replies):
+        """A list is the whole of a stream, with no closing row added. In it, an `Event` is waited for."""
         for reply in replies:
             self.replies.put(reply)
 
@@ -47,12 +63,18 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         else:
             self.server.requests.append(body)
             last = {**say(""), "done": True, "prompt_eval_count": 1000, "eval_count": 50}
-            self.answer(200, self.server.replies.get(timeout=120), last)
+            reply = self.server.replies.get(timeout=120)
+            self.answer(200, *(reply if isinstance(reply, list) else [reply, last]))
 
     def answer(self, status, *rows):
         self.send_response(status)
         self.end_headers()
-        self.wfile.write("".join(json.dumps(row) + "\n" for row in rows).encode())
+        with contextlib.suppress(ConnectionError):
+            for row in rows:
+                if isinstance(row, threading.Event):
+                    row.wait(120)
+                else:
+                    self.wfile.write(row if isinstance(row, bytes) else json.dumps(row).encode() + b"\n")
 
     def log_message(self, *_):
         pass

@@ -1,5 +1,7 @@
 """The `fs` tool stays in its caller's directory and damages no file."""
 
+import os
+
 import pytest
 
 from hive_tui.link.errors import HiveError
@@ -89,3 +91,19 @@ def test_grep_takes_its_pattern_as_a_pattern_and_stops_at_the_limit(hive, fs):
     assert fs("grep", pattern="needle", max_results=1)["more"]
     with pytest.raises(HiveError, match="unclosed group"):
         fs("grep", pattern="(")
+
+
+def test_a_write_that_cannot_be_done_says_why_and_a_new_file_follows_the_umask(hive, fs):
+    with pytest.raises(HiveError, match="Not a directory"):
+        fs("write", file_path="README.md/a/b.txt", content="x")
+    (hive.repo / "README.md").chmod(0o444)
+    with pytest.raises(HiveError, match="read-only"):
+        fs("write", file_path="README.md", content="x")
+    with pytest.raises(HiveError, match="is outside"):
+        fs("write", file_path="~/notes.txt", content="x")
+    usual = os.umask(0o027)
+    try:
+        fs("write", file_path="new.txt", content="x")
+    finally:
+        os.umask(usual)
+    assert (hive.repo / "new.txt").stat().st_mode & 0o777 == 0o640

@@ -1,6 +1,5 @@
 """The loop: the model replies, its calls are carried out, and so on until it has no more."""
 
-import json
 import uuid
 from pathlib import Path
 
@@ -15,9 +14,10 @@ from hive_tui.core.text import one_line, plain
 from hive_tui.link.errors import HiveError
 from hive_tui.link.wire import Json
 from hive_tui.native import hooks
-from hive_tui.native.ollama.conversation import Conversation, clipped, size
+from hive_tui.native.ollama.conversation import BYTES_PER_TOKEN, Conversation, clipped, size
 from hive_tui.native.ollama.hands import Hands
 from hive_tui.native.ollama.model import Malformed, Model, Reply
+from hive_tui.native.ollama.results import as_text, fitted
 from hive_tui.native.turns import take_turns
 
 MALFORMED_IN_A_ROW = 3
@@ -38,6 +38,7 @@ class Agent:
         self._hands = Hands(orders.approved_tools, orders.mode)
         self._conversation = Conversation(folder / "conversation.jsonl")
         self._screen = Console(highlight=False, soft_wrap=True)
+        self._style: str | None = None
         room = self._model.context - self._model.longest_reply - size(self._hands.schemas)
         if room < 1000:
             raise HiveError(
@@ -59,6 +60,7 @@ class Agent:
 
     def turn(self, prompt: str) -> str:
         self._screen.print(Text(f"› {plain(prompt)}\n", "dim"))
+        self._conversation.close_calls()
         task, malformed = len(self._conversation.messages), 0
         self._conversation.add("user", prompt)
         for _ in range(self._settings.max_steps):
@@ -73,6 +75,11 @@ class Agent:
                     "user", f"Your tool call could not be read: {error}. Make it again, as JSON."
                 )
                 continue
+            if reply.is_cut and not reply.calls:
+                raise HiveError(
+                    f"Its reply ran past {self._model.longest_reply:,} tokens; "
+                    "raise `ollama.context`, or tell it to go on."
+                )
             if not reply.calls:
                 return reply.text
             malformed = 0
@@ -84,11 +91,10 @@ class Agent:
 
     def _think(self, task: int) -> Reply:
         messages = [self._system, *self._conversation.within(self._room, task)]
-        reply = self._model.reply(
-            messages, self._hands.schemas, lambda text: self._screen.out(plain(text), end="")
-        )
-        if reply.text.strip():
-            self._screen.print("\n")
+        try:
+            reply = self._model.reply(messages, self._hands.schemas, self._show)
+        finally:
+            self._show("", None)
         self._conversation.add("assistant", reply.text, tool_calls=reply.calls)
         used = reply.tokens_in + reply.tokens_out
         if used:
@@ -101,6 +107,15 @@ class Agent:
             )
         return reply
 
+    def _show(self, text: str, style: str | None) -> None:
+        """Thoughts and words each get a paragraph. No style ends the last."""
+        if style is not None and not text:
+            return
+        if self._style not in (None, style):
+            self._screen.print("\n")
+        self._style = style
+        self._screen.out(plain(text), style=style, end="")
+
     def _act(self, call: Json, room: int) -> None:
         name, arguments = call["name"], call["arguments"]
         said = one_line(" ".join(str(value) for value in arguments.values()), 70)
@@ -111,11 +126,11 @@ class Agent:
             inbox = result.pop("inbox", None)
         except HiveError as error:
             result, style = {"error": str(error)}, "red"
-        text = json.dumps(result, ensure_ascii=False)
-        self._screen.print(Text(f"  {one_line(result.get('error') or text, 76)}\n", style))
-        # Messages come only once, so they go before what may be cut.
-        news = json.dumps({"inbox": inbox}, ensure_ascii=False) + "\n" if inbox else ""
-        self._conversation.add("tool", clipped(news + text, room, "Ask for less at a time."), tool_name=name)
+        self._screen.print(Text(f"  {one_line(result.get('error') or as_text(result), 76)}\n", style))
+        # Messages come only once, so they come first and have a share of their own.
+        news = fitted({"inbox": inbox}, {}, room // 2) + "\n" if inbox else ""
+        text = fitted(result, arguments, room - len(news.encode()) // BYTES_PER_TOKEN)
+        self._conversation.add("tool", news + text, tool_name=name)
 
 
 def run(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from hive_tui.link.errors import HiveError
 from hive_tui.link.wire import Json
@@ -33,6 +34,14 @@ class Conversation:
         with self._file.open("a", encoding="ascii") as stored:
             print(json.dumps(message), file=stored)
 
+    def close_calls(self) -> None:
+        """Gives a result to each call that an interrupt or a crash left without one."""
+        latest = self._latest_reply()
+        calls = self.messages[latest].get("tool_calls", []) if latest >= 0 else []
+        for call in calls[len(self.messages) - latest - 1 :]:
+            lost = "This call was interrupted, and may be partly done."
+            self.add("tool", json.dumps({"error": lost}), tool_name=call["function"]["name"])
+
     def within(self, tokens: int, task: int) -> list[Json]:
         """The message at index `task`, and the newest others that fit. No result comes without its call."""
         room = tokens - size(self.messages[task])
@@ -40,11 +49,29 @@ class Conversation:
             raise HiveError(
                 "The prompt does not fit the model's context; shorten it, or raise `ollama.context`."
             )
-        first = len(self.messages)
-        for index in reversed(range(len(self.messages))):
-            room -= size(self.messages[index]) if index != task else 0
+        messages, latest = list(self.messages), self._latest_reply()
+        # Without its last result the model would make the same call again.
+        if latest > task and size(messages[latest:]) > room:
+            messages[latest] = _abridged(messages[latest])
+        first = len(messages)
+        for index in reversed(range(len(messages))):
+            room -= size(messages[index]) if index != task else 0
             if room < 0:
                 break
-            if self.messages[index]["role"] != "tool":
+            if messages[index]["role"] != "tool":
                 first = index
-        return ([self.messages[task]] if first > task else []) + self.messages[first:]
+        return ([messages[task]] if first > task else []) + messages[first:]
+
+    def _latest_reply(self) -> int:
+        replies = (
+            at for at in reversed(range(len(self.messages))) if self.messages[at]["role"] == "assistant"
+        )
+        return next(replies, -1)
+
+
+def _abridged(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _abridged(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_abridged(each) for each in value]
+    return clipped(value, 60, "All of it was sent.") if isinstance(value, str) else value

@@ -8,16 +8,21 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Collection
+from pathlib import Path
 
+from hive_tui.commands import aliases
 from hive_tui.core.problems import choices
 from hive_tui.link.errors import HiveError
 from hive_tui.link.wire import Json
 from hive_tui.native import hooks
 from hive_tui.native.tools import Tools
+from hive_tui.workspace import files
 
 RUN_SECONDS = 600
 KEPT_OUTPUT = 20_000
 _LOOKS = {"fs": ("read", "glob", "grep"), "git": ("status", "diff", "log", "branches")}
+# Of the usual tools, what commits or writes a file.
+_CHANGES = ("session complete", "preset add", "preset delete")
 _RUN = {
     "name": "run",
     "description": "Run a shell command in your directory, such as the tests.",
@@ -53,14 +58,20 @@ class Hands:
             raise HiveError(f"There is no tool `{name}`; {choices(name, self._names)}")
         if not isinstance(command := arguments.get("command"), str) or not command.strip() or "\0" in command:
             raise HiveError(f"`{name}` needs a `command`, as text.")
+        if name != "run":
+            # As the hub will read it, so that no other spelling gets past the human.
+            name, arguments = aliases.resolve(name, arguments)
+            command = arguments["command"]
         if not self._is_free(name, command) and (refusal := hooks.refusal(*_request(name, arguments))):
             raise HiveError(f"The human did not allow this: {refusal}")
         return _run(command) if name == "run" else self._tools.call(name, arguments)
 
     def _is_free(self, name: str, command: str) -> bool:
-        if self._mode == "all" or name in self._approved or (name, self._mode) == ("fs", "edits"):
+        if self._mode == "all" or (name, self._mode) == ("fs", "edits"):
             return True
-        return name != "run" and command in ("help", *_LOOKS.get(name, ()))
+        if name in self._approved:
+            return f"{name} {command}" not in _CHANGES
+        return name != "run" and (command in ("help", *_LOOKS.get(name, ())) or command.startswith("more "))
 
 
 def _request(name: str, arguments: Json) -> tuple[str, str, str]:
@@ -70,9 +81,11 @@ def _request(name: str, arguments: Json) -> tuple[str, str, str]:
         return "Run this command?", command, f"the command {command}"
     if name == "fs" and command in ("write", "edit"):
         path = os.path.join(str(arguments.get("directory") or ""), str(arguments.get("file_path")))  # noqa: PTH118
-        old = str(arguments.get("old_string", "")).splitlines() if command == "edit" else []
+        old = str(arguments.get("old_string", "")).splitlines() if command == "edit" else _lines(path)
         new = str(arguments.get("new_string" if command == "edit" else "content", "")).splitlines()
-        lines = difflib.unified_diff(old, new, path, path, lineterm="", n=len(old))
+        lines = difflib.unified_diff(
+            old, new, path, path, lineterm="", n=len(old) if command == "edit" else 3
+        )
         verb = "Write this whole file?" if command == "write" else "Make this edit?"
         everywhere = " It applies wherever it matches." if arguments.get("replace_all") else ""
         return verb + everywhere, "\n".join(lines) or path, f"changes to {path}"
@@ -82,6 +95,14 @@ def _request(name: str, arguments: Json) -> tuple[str, str, str]:
         json.dumps(arguments, ensure_ascii=False, indent=2),
         f"{name} with {exactly}",
     )
+
+
+def _lines(path: str) -> list[str]:
+    """What a write would replace."""
+    try:
+        return files.read(Path(path), 0, files.FILE_LIMIT).content.splitlines()
+    except (HiveError, OSError, ValueError):
+        return []
 
 
 def _run(command: str) -> Json:

@@ -1,6 +1,7 @@
 """The model behind the ling. Every way in which Ollama can fail is named here, with its fix."""
 
 import contextlib
+import json
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ class Reply:
     calls: list[Json] = field(default_factory=list)
     tokens_in: int = 0
     tokens_out: int = 0
+    is_cut: bool = False
 
 
 class Model:
@@ -39,17 +41,21 @@ class Model:
         self.context = min([most_context, *map(int, lengths)])
         self.longest_reply = self.context // 4
 
-    def reply(self, messages: list[Json], tools: list[Json], show: Callable[[str], object]) -> Reply:
-        """`show` is given the text as it comes."""
+    def reply(self, messages: list[Json], tools: list[Json], show: Callable[[str, str], object]) -> Reply:
+        """`show` is given thoughts and words as they come, each with its style."""
         reply = Reply()
         options = {"num_ctx": self.context, "num_predict": self.longest_reply}
         with self._explained():
             for part in self._client.chat(self.name, messages, tools=tools, stream=True, options=options):
-                show(part.message.content or "")
+                show(part.message.thinking or "", "dim italic")
+                show(part.message.content or "", "none")
                 reply.text += part.message.content or ""
                 reply.calls += [call.model_dump(exclude_none=True) for call in part.message.tool_calls or ()]
                 reply.tokens_in, reply.tokens_out = part.prompt_eval_count or 0, part.eval_count or 0
-        return reply
+                if part.done:
+                    reply.is_cut = part.done_reason == "length"
+                    return reply
+        raise HiveError("Ollama's reply broke off; see its log for the cause, and send the prompt again.")
 
     def _newest_with_tools(self) -> str:
         for listed in self._client.list().models:
@@ -64,6 +70,8 @@ class Model:
         except (ConnectionError, httpx.TransportError):
             where = os.environ.get("OLLAMA_HOST", "its usual port")
             raise HiveError(f"Ollama does not answer at {where}; start it with `ollama serve`.") from None
+        except json.JSONDecodeError:
+            raise HiveError("The reply is not Ollama's; check that OLLAMA_HOST names its server.") from None
         except ValidationError:
             raise Malformed("its arguments were not a JSON object") from None
         except ollama.ResponseError as error:
