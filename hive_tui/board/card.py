@@ -17,7 +17,8 @@ PRIORITIES: tuple[_Priority, ...] = get_args(_Priority)
 _SYNONYMS = {
     "backlog": "todo", "open": "todo", "pending": "todo", "doing": "inprogress", "review": "inreview",
     "completed": "done", "closed": "done", "urgent": "high", "critical": "high", "p0": "high", "p1": "high",
-    "normal": "medium", "med": "medium", "p2": "medium", "p3": "low",
+    "normal": "medium", "med": "medium", "p2": "medium", "p3": "low", "p4": "low", "highest": "high", "lowest": "low",
+    "notstarted": "todo", "planned": "todo", "complete": "done", "finished": "done", "wip": "inprogress",
 }  # fmt: skip
 
 

@@ -40,20 +40,24 @@ class Importer(Service):
         path: str | None = self.store.value("SELECT path FROM card_sources WHERE card = ?", card.id)
         return path
 
-    def put(self, caller: Caller, path: Path, plan: Plan, dry_run: bool) -> Imported:
+    def put(self, caller: Caller, path: Path, plan: Plan, dry_run: bool, in_order: bool | None) -> Imported:
+        """With no `in_order`, it is as at this file's last import."""
         try:
             with self.store.transaction():
-                imported = self._put(caller, str(path), plan)
+                imported = self._put(caller, str(path), plan, in_order)
                 if dry_run:
                     raise _Rehearsed
         except _Rehearsed:
             pass
         return imported
 
-    def _put(self, caller: Caller, path: str, plan: Plan) -> Imported:
+    def _put(self, caller: Caller, path: str, plan: Plan, in_order: bool | None) -> Imported:
         board = sorted(self._cards.all(caller.project.id), key=lambda card: card.number)
         sql = "SELECT card, planned FROM card_sources JOIN cards ON id = card WHERE project = ? AND path = ?"
         earlier: dict[str, Said] = dict(self.store.run(sql, caller.project.id, path).fetchall())
+        if in_order is None:
+            in_order = any("in_order" in said for said in earlier.values())
+        plan = plan.in_order() if in_order else plan
         matches = _matches(plan.cards, board, earlier)
         ids = [
             card.id
@@ -64,10 +68,10 @@ class Importer(Service):
         references = References(plan.cards, ids, board)
         imported = Imported(created=matches.count(None), warnings=list(plan.warnings))
         changes: list[tuple[str, Said]] = []
-        for each, card, card_id in zip(plan.cards, matches, ids, strict=True):
+        for position, (each, card, card_id) in enumerate(zip(plan.cards, matches, ids, strict=True)):
             said = each.model_dump(include=_FIELDS, exclude_none=True)
-            if each.depends_on is not None:
-                said["depends_on"] = references.needs(each)
+            if (needs := references.needs(position)) or each.depends_on is not None:
+                said["depends_on"] = needs
             news = (
                 _news(card, said, earlier.get(card_id))
                 if card
@@ -77,6 +81,7 @@ class Importer(Service):
                 self._cards.link(card_id, news["depends_on"])
             if news:
                 changes.append((card_id, news))
+            said |= {"in_order": True} if in_order else {}
             if said != earlier.get(card_id):
                 self.store.run("INSERT OR REPLACE INTO card_sources VALUES (?, ?, ?)", card_id, path, said)
         self._cards.refuse_cycles(caller.project.id)
@@ -87,6 +92,11 @@ class Importer(Service):
         imported.updated = len(changes) - imported.created
         imported.unchanged = len(ids) - len(changes)
         imported.cards = [self._cards.get(card_id) for card_id in ids]
+        if plan.is_in_steps and not any(card.depends_on for card in imported.cards):
+            imported.warnings.append(
+                "No card waits for another, so a run starts them side by side. "
+                "`hive board import --in-order` keeps the plan's order."
+            )
         dropped = earlier.keys() - set(ids)
         imported.warnings += [
             f"{card.label} is no longer in the plan; it stays on the board."

@@ -79,10 +79,14 @@ def move(
 def import_(
     file: File,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the cards, and change nothing.")] = False,
+    in_order: Annotated[
+        bool | None,
+        typer.Option(help="Each card waits for the phase or card before it. Default: as last time."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Make a plan's cards. Safe to repeat."""
-    result = call("kanban", "import", path=file, dry_run=dry_run)
+    result = call("kanban", "import", path=file, dry_run=dry_run, in_order=in_order)
     if as_json:
         print_json(result)
         return

@@ -32,6 +32,7 @@ def _path(call: Call, given: str) -> Path:
 class ImportParams(Params):
     path: str = Field(description="A Markdown plan or checklist, or JSON. For a ling, inside its directory.")
     dry_run: bool = Field(False, description="Show the cards, and change nothing.")
+    in_order: bool | None = Field(None, description="Each card waits for the phase or card before it.")
 
 
 @tool.command()
@@ -42,7 +43,8 @@ async def import_(call: Call, params: ImportParams) -> dict[str, Any]:
     path = _path(call, params.path)
     try:
         plan = await asyncio.to_thread(files.read, path)
-        return dict(call.once("put", lambda: call.get(Importer).put(call.caller, path, plan, params.dry_run)))
+        how = (params.dry_run, params.in_order)
+        return dict(call.once("put", lambda: call.get(Importer).put(call.caller, path, plan, *how)))
     except HiveError as error:
         raise HiveError(f"Nothing was imported from {one_line(params.path, 200)}: {error}") from None
 

@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from hive_tui.board.card import PRIORITIES, STATUSES, usual_word
+from hive_tui.board.card import PRIORITIES, STATUSES, TITLE_LIMIT, usual_word
 from hive_tui.board.plans.plan import field_named
 
-BOX = re.compile(r"\[ ?([xX✓✔~/-]?) ?\](?:\s+|$|(?=[^\W\d]))")
+BOX = re.compile(r"\[ ?([xX✓✔~/-]?) ?\](?:\*?\s+|$|(?=[^\W\d]))")
 TASK_LABEL = re.compile(
     r"((?:task|step|card) ?#?\d+(?:\.\d+)*[a-z]?)(?:\*\*)?(?:\s*[:.)–—-]|\s|$)", re.IGNORECASE
 )
@@ -18,6 +18,12 @@ _ASIDE = re.compile(r"[(\[]([^()\[\]]{2,300})[)\]]$")
 _NEEDS = re.compile(
     r"(?:depends on|blocked by)\s+(.+)|(?:after|needs)\s+((?:task |step |#)?\d[\d.,&#and ]*)", re.I
 )
+_MAY_NEED = re.compile(
+    r"[\s*_+-]*(?:depends on|blocked by|requires|prerequisites?|needs|after)[*_:]*\s[\s*_]*(.{1,300})", re.I
+)
+_TRAILER = re.compile(r"(?:\s[-–—|]+|[,;.])\s(?:depends on|blocked by)(:?)\s(.+)$", re.I)
+_STRUCK = re.compile(r"~~(.+)~~|[✅✔✓]\W*(.+)|(.+?)\s*[✅✔✓]\ufe0f?(?i:\s*(?:done|completed?))?")
+_REMARK = re.compile(r"\s(?:\(|[-–—]\s).*")
 _BULLET = re.compile(r"(\s*)[-*+]\s+(.*)")
 _RULE = re.compile(r"\s*(?:-{3,}|\*{3,})?\s*")
 _NOTHING = {"", "none", "nothing", "n/a", "-", "–", "—"}
@@ -32,7 +38,7 @@ def field_line(line: str) -> tuple[str, str] | None:
         return None
     value = found[2].strip()
     # These are common words too: "Status: 404 for an unknown id", "After: the page loads at once".
-    if name == "status" and usual_word(value.strip("*`. ")) not in STATUSES:
+    if name == "status" and usual_word(_gist(value)) not in STATUSES:
         return None
     if found[1].lower() in ("key", "after", "paths", "state") or (name == "id" and " " in value):
         return None
@@ -45,6 +51,8 @@ def read_entry(title: str, body: Sequence[str], literal: Collection[int]) -> dic
     if box := BOX.match(title):
         fields["status"], title = _TICKS.get(box[1], "done"), title[box.end() :]
     prose = _take_fields(body, literal, fields)
+    while prose and len(title) < 300 and _runs_on(title, prose[0]) and prose[0] == body[0].rstrip():
+        title, body = f"{title} {prose.pop(0).strip()}", body[1:]
     # hive's own export keeps every title as it is.
     fields["title"] = title if fields.get("id", "").startswith("card-") else _bare(title.strip(), fields)
     while prose and _RULE.fullmatch(prose[-1]):
@@ -53,6 +61,31 @@ def read_entry(title: str, body: Sequence[str], literal: Collection[int]) -> dic
     if all(line.startswith(">") for line in lines):
         lines = [line[1:].removeprefix(" ") for line in lines]
     return {**fields, "description": "\n".join(lines).rstrip() or None}
+
+
+def read_row(cells: dict[str, str]) -> dict[str, Any]:
+    """A table's row, by the names of its fields."""
+    fields: dict[str, Any] = {}
+    for name, value in cells.items():
+        if name == "description":
+            fields[name] = value or None
+        elif name == "status":
+            box = BOX.match(value)
+            ticked = _TICKS.get(box[1], "done") if box else "done" if value in ("✅", "✔", "✓") else None
+            _set(fields, name, ticked or value)
+        elif name != "title":
+            _set(fields, name, value)
+    return {"title": _bare(cells["title"], fields), **fields}
+
+
+def _runs_on(title: str, line: str) -> bool:
+    """Whether an editor wrapped the item's first sentence here."""
+    return len(title) > 30 and title[-1] not in ".:)]*" and line[:1].isspace() and line.lstrip()[:1].islower()
+
+
+def _gist(value: str) -> str:
+    """`🔴 **High** (blocks the release)` is `High`."""
+    return re.sub(r"^\W+|\W+$", "", _REMARK.sub("", value[:200]))
 
 
 def _take_fields(body: Sequence[str], literal: Collection[int], fields: dict[str, Any]) -> list[str]:
@@ -75,12 +108,14 @@ def _take_fields(body: Sequence[str], literal: Collection[int], fields: dict[str
         elif line.strip() or not listing or fields[listing]:
             listing = None
             prose.append(line.rstrip())
+            if index not in literal and (hint := _MAY_NEED.fullmatch(line)):
+                fields.setdefault("may_need", []).append(hint[1])
     return prose
 
 
 def _set(fields: dict[str, Any], name: str, value: str) -> None:
-    word = value.strip("*`. ")
-    values = [] if word.lower() in _NOTHING else [value]
+    word = _gist(value) if name in ("priority", "status") else value.strip("*`. ")
+    values = [] if _REMARK.sub("", word[:200]).lower().strip("*_. ") in _NOTHING else [value]
     if name == "files":
         paths = [path for each in values for path in re.findall(r"`([^`]+)`", each) or re.split("[,;]", each)]
         fields.setdefault(name, []).extend(
@@ -94,10 +129,17 @@ def _set(fields: dict[str, Any], name: str, value: str) -> None:
 
 def _bare(title: str, fields: dict[str, Any]) -> str:
     """The title without its number and its asides, which go into `fields`."""
+    if len(title) <= TITLE_LIMIT and (struck := _STRUCK.fullmatch(title)):
+        fields["status"], title = "done", struck[struck.lastindex or 0]
     while (aside := _ASIDE.search(title[-302:])) and (said := _aside(aside[1])):
         for name, value in said:
             _set(fields, name, value)
         title = title[: -len(aside[0])].rstrip()
+    if aside and (hint := _MAY_NEED.fullmatch(aside[1])):
+        fields.setdefault("may_need", []).append(hint[1])
+    elif trailer := _TRAILER.search(title):
+        fields.setdefault("depends_on" if trailer[1] else "may_need", []).append(trailer[2])
+        title = title[: trailer.start()] if trailer[1] else title
     title = re.sub(r"^\*\*(.+?)\*\*", r"\1", title)
     if label := TASK_LABEL.match(title) or _LABEL.match(title):
         fields["label"], title = label[1], title[label.end() :].strip() or title
@@ -109,7 +151,7 @@ def _aside(text: str) -> list[tuple[str, str]]:
     said = []
     for part in re.split(r";|,(?=\s*(?i:priority|depends|files))", text):
         part = part.strip()
-        priority = usual_word(part.lower().removesuffix("priority"))
+        priority = usual_word(re.sub(r"prio(rity)?$", "", part.lower()))
         needs = _NEEDS.fullmatch(part)
         if found := field_line(re.sub(r"(?i)^after:", "needs:", part)):
             said.append(found)

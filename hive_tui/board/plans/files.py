@@ -12,6 +12,7 @@ from hive_tui.link.place import write_whole
 
 BYTE_LIMIT = 8 * 1024 * 1024
 _LOOKS_LIKE_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')
+_FENCED_JSON = re.compile(r"^```json\n", re.MULTILINE)
 
 
 def read(path: Path) -> Plan:
@@ -28,9 +29,15 @@ def read(path: Path) -> Plan:
         raise HiveError(f"it cannot be read ({error.strerror}).") from None
     if "\0" in text:
         raise HiveError("it is not UTF-8 text; save it as UTF-8.")
+    if path.suffix.lower() in (".yaml", ".yml", ".toml", ".csv", ".tsv"):
+        raise HiveError(f"a plan is Markdown or JSON, not {path.suffix}; convert it.")
     is_json = path.suffix.lower() == ".json" or _LOOKS_LIKE_JSON.match(text)
     plan = json_plan.read(text) if is_json else markdown.read(text)
     if not plan.cards and not is_json and not text.startswith(markdown.MARK):
+        if fenced := _FENCED_JSON.search(text):
+            return json_plan.read(
+                "\n" * text.count("\n", 0, fenced.end()) + text[fenced.end() :].partition("\n```")[0]
+            )
         raise HiveError("it has no cards; write each as `- [ ] Title`, or as a `## Title` section.")
     return plan
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ from hive_tui.core.text import one_line
 from hive_tui.link.errors import HiveError
 
 MARK = '{\n  "hive_board": 1'
+_LISTS = ("cards", "tasks", "steps", "todos", "items", "plan")
+_PROSE = ("acceptancecriteria", "subtasks", "steps", "teststrategy")
 _OURS = {each.name for each in dataclasses.fields(Card)}
 
 
@@ -21,8 +24,12 @@ def read(text: str) -> Plan:
         raise HiveError(f"line {error.lineno}: this is not valid JSON ({error.msg}); correct it.") from None
     except (RecursionError, ValueError):
         raise HiveError("it is nested too deep, or has too long a number, to be a plan.") from None
-    if isinstance(entries, dict):
-        entries = next((each for key, each in entries.items() if key.lower() in ("cards", "tasks")), None)
+    while isinstance(entries, dict):
+        lists = {key.lower(): each for key, each in entries.items()}
+        wrapped = [each for each in entries.values() if isinstance(each, dict)]
+        entries = next(
+            (lists[key] for key in _LISTS if key in lists), wrapped[0] if len(wrapped) == 1 else None
+        )
     if not isinstance(entries, list):
         raise HiveError('it should be a list of cards, or {"cards": [...]}.')
     plan, unknown = Plan(), set[str]()
@@ -41,8 +48,17 @@ def write(cards: Sequence[Card]) -> str:
     return json.dumps({"hive_board": 1, "cards": list(map(vars, cards))}, ensure_ascii=False, indent=2) + "\n"
 
 
+def _bullet(value: object) -> str:
+    if isinstance(value, dict):
+        value = ": ".join(
+            str(each) for key, each in value.items() if field_named(key) in ("title", "description")
+        )
+    return f"- {value}"
+
+
 def _fields(entry: dict[str, Any], unknown: set[str]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
+    more: list[str] = []
     # A field's own name comes before its other spellings.
     for key, value in sorted(entry.items(), key=lambda item: field_named(item[0]) != item[0].lower()):
         name = field_named(key)
@@ -52,8 +68,16 @@ def _fields(entry: dict[str, Any], unknown: set[str]) -> dict[str, Any]:
             fields[name] = value
         elif name in ("title", "description") and isinstance(value, str):
             fields["description"] = f"{fields.get('description', '')}\n\n{value}".strip()
+        elif re.sub(r"[\s_-]", "", key.lower()) in _PROSE:
+            more += [f"{key}:", *map(_bullet, value if isinstance(value, list) else [value])] if value else []
+        elif key.lower() in ("done", "completed") and isinstance(value, bool):
+            fields.setdefault("status", "done" if value else "todo")
+        elif key.lower() in ("step", "number") and isinstance(value, int):
+            fields["label"] = value
         else:
             unknown.add(key)
+    if more:
+        fields["description"] = "\n".join([f"{fields.get('description', '')}\n", *more]).strip()
     if not isinstance(fields.get("depends_on", []), list):
         fields["depends_on"] = [fields["depends_on"]]
     return fields

@@ -1,49 +1,15 @@
 """A Markdown file's sections and list items, and which of them are cards."""
 
+import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from markdown_it import MarkdownIt
 
 from hive_tui.board.plans.entry import BOX, TASK_LABEL, field_line
-from hive_tui.board.plans.plan import folded
+from hive_tui.board.plans.part import Part
 
-_BACKGROUND = re.compile(
-    r"(overview|context|background|summary|intro(duction)?|goals?|non-goals|objectives?|motivation|scope"
-    r"|out of scope|approach|architecture|assumptions|constraints|notes?|risks|references|(open )?questions"
-    r"|(table of )?contents|(acceptance|success) criteria|verification|appendix|dependencies)"
-)
-_TASK_LIST = re.compile(
-    r"(implementation )?(tasks|steps|cards|plan)|work items|checklist|to[ -]?dos?|backlog|done|completed"
-    r"|doing|in progress|(in )?review|(high|medium|low)( priority)?"
-)
-_PHASE = re.compile(r"(phase|milestone|part|wave|sprint|stage)\b")
-
-
-@dataclass
-class Part:
-    """A section or a list item. It covers the lines from `start` up to `end`, its title those up to `body`."""
-
-    title: str
-    start: int
-    body: int
-    end: int
-    level: int = 0
-    """A heading's, or 0."""
-    number: str | None = None
-    """That of an item in a numbered list."""
-    parent: "Part | None" = field(default=None, repr=False)
-    sections: list["Part"] = field(default_factory=list)
-    items: list["Part"] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        return folded(self.title).lstrip("0123456789.) ").rstrip(":")
-
-    @property
-    def is_group(self) -> bool:
-        return bool(_TASK_LIST.fullmatch(self.name) or _PHASE.match(self.name))
+_BOLD_HEADING = re.compile(r"\*\*((?:task|step|phase) \d+\b.*?)\*\*(.*)", re.IGNORECASE)
 
 
 class Outline:
@@ -55,17 +21,29 @@ class Outline:
         self._root = Part("", 0, 0, len(self.lines))
         self._read(text)
 
-    def cards(self) -> list[Part]:
-        """Sections that are plainly tasks; else boxes; else the sections or items where a plan lists its work."""
+    def plain_tasks(self) -> list[Part]:
+        """Sections that are plainly tasks, or else boxes."""
         if found := list(self._task_sections(self._root)):
             return found
         self.left_out.clear()
-        return list(self._boxes(self._root)) or list(self._listed(self._root))
+        return list(self._boxes(self._root))
+
+    def listed(self) -> list[Part]:
+        """The sections or items where a plan lists its work."""
+        self.left_out.clear()
+        return list(self._listed(self._root))
 
     def _read(self, text: str) -> None:
         tokens = MarkdownIt("commonmark").disable("inline").parse(text)
         section, open_items, numbers = self._root, list[Part](), list[int | None]()
         quoted_until = 0
+        headings = [
+            Part(title.content, 0, 0, 0, 2)
+            for tag, title in itertools.pairwise(tokens)
+            if tag.type == "heading_open" and tag.tag != "h1"
+        ]
+        # A chat's answer has bold lines for headings. Under a card's own heading they are its steps.
+        bold_counts = all(each.is_group or each.is_background for each in headings)
         for index, token in enumerate(tokens):
             start, end = token.map or (0, 0)
             if token.type in ("fence", "html_block") or (token.type == "code_block" and not open_items):
@@ -77,12 +55,12 @@ class Outline:
                 # A rule right under a card's text ends the card, though Markdown makes a heading of that text.
                 if token.markup == "-" and ("\n" in heading or field_line(heading) or heading.endswith(".")):
                     continue
-                while section.parent and section.level >= int(token.tag[1]):
-                    section.end, section = start, section.parent
-                section.sections.append(
-                    Part(heading, start, end, len(self.lines), int(token.tag[1]), None, section)
-                )
-                section = section.sections[-1]
+                section = self._open(section, heading, start, end, int(token.tag[1]))
+            elif token.type == "paragraph_open" and token.level == 0 and bold_counts:
+                for number in range(start, end):
+                    if bold := _BOLD_HEADING.fullmatch(self.lines[number].strip()):
+                        level = 7 if bold[1].lower().startswith("phase") else 8
+                        section = self._open(section, bold[1] + bold[2], number, number + 1, level)
             elif token.type in ("ordered_list_open", "bullet_list_open"):
                 numbers.append(int(token.attrs.get("start", 1)) if token.tag == "ol" else None)
             elif token.type in ("ordered_list_close", "bullet_list_close"):
@@ -99,6 +77,12 @@ class Outline:
                 open_items.append(item)
             elif token.type == "list_item_close":
                 open_items.pop()
+
+    def _open(self, section: Part, title: str, start: int, body: int, level: int) -> Part:
+        while section.parent and section.level >= level:
+            section.end, section = start, section.parent
+        section.sections.append(Part(title, start, body, len(self.lines), level, None, section))
+        return section.sections[-1]
 
     def _task_sections(self, parent: Part) -> Iterator[Part]:
         labelled = any(map(_is_labelled, parent.sections))
@@ -123,11 +107,8 @@ class Outline:
                 self.left_out.append(section)
 
     def _could_be_card(self, section: Part) -> bool:
-        holds_tasks = section.sections or any(not field_line(item.title) for item in section.items)
         is_title = section.level == 1 and len(self._root.sections) == 1
-        return not _BACKGROUND.fullmatch(section.name) and not (
-            holds_tasks and (section.is_group or is_title)
-        )
+        return not section.is_background and not (section.holds_tasks and (section.is_group or is_title))
 
     def _has_fields(self, section: Part) -> bool:
         """Of its own, not of the items in it."""
@@ -148,16 +129,18 @@ class Outline:
                 yield part
             elif inner := list(self._boxes(part)):
                 yield from inner
-            elif not part.level and any(BOX.match(each.title) for each in parent.items[:50]):
+            elif (
+                (part.name == "dependencies" or part.is_phase)
+                if part.level
+                else any(BOX.match(each.title) for each in parent.items[:50])
+            ):
                 self.left_out.append(part)
 
     def _listed(self, parent: Part) -> Iterator[Part]:
-        has_list = any(
-            _TASK_LIST.fullmatch(each.name) and (each.items or each.sections) for each in parent.sections
-        )
+        has_list = any(each.is_task_list and (each.items or each.sections) for each in parent.sections)
         wanted = []
         for section in parent.sections:
-            if _BACKGROUND.fullmatch(section.name) or (has_list and not section.is_group):
+            if section.is_background or (has_list and not section.is_group):
                 self.left_out.append(section)
             else:
                 wanted.append(section)
@@ -167,7 +150,7 @@ class Outline:
             is_title = parent is self._root and len(wanted) == 1
             if (section.is_group or is_title) and (inner := list(self._listed(section))):
                 yield from inner
-            elif not (is_title and section.level == 1) and not _TASK_LIST.fullmatch(section.name):
+            elif not (is_title and section.level == 1) and not section.is_task_list:
                 yield section
 
 

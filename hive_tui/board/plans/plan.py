@@ -12,6 +12,7 @@ from hive_tui.core.problems import first_problem
 from hive_tui.link.errors import HiveError
 
 CARD_LIMIT = 10_000
+PREVIOUS = "previous"
 
 _SPELLINGS = {
     "id": ("key", "cardid", "taskid"),
@@ -29,6 +30,7 @@ _SPELLINGS = {
         "after",
         "needs",
         "blockedby",
+        "dependenton",
     ),
 }
 _FIELDS = {word: name for name, words in _SPELLINGS.items() for word in (name.replace("_", ""), *words)}
@@ -60,12 +62,31 @@ class Planned(BaseModel):
     files: Strings | None = None
     depends_on: list[str] | None = None
     """As written: each may name several cards."""
+    may_need: list[str] = []
+    """What follows a common word such as "Requires". It counts as far as it names cards."""
+    phase: str | None = None
+    """The heading of the phase that it is in, or that it is."""
 
 
 @dataclass
 class Plan:
     cards: list[Planned] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def is_in_steps(self) -> bool:
+        steps = sum((each.label or "").lower().startswith("step") for each in self.cards)
+        return steps > 1 or len({each.phase for each in self.cards} - {None}) > 1
+
+    def in_order(self) -> "Plan":
+        """Each card waits for the phase before its own. Outside phases, one that names no card waits for the last."""
+        cards = [
+            each.model_copy(update={"depends_on": [PREVIOUS, *(each.depends_on or ())]})
+            if each.phase or each.depends_on is None
+            else each
+            for each in self.cards
+        ]
+        return Plan(cards, self.warnings)
 
     def add(self, place: str, fields: dict[str, Any]) -> None:
         if len(self.cards) == CARD_LIMIT:
