@@ -64,7 +64,7 @@ class Work(Service):
             for each in map(self._cards.get, card.depends_on[:20])
         ]
         parts = [
-            # The title leads, since the start of a prompt is what every view shows as the ling's task.
+            # The title leads, since a prompt's first paragraph is what every view shows as the ling's task.
             f"#{card.number} {card.title}",
             card.description,
             f"That is your card ({card.id}), written by {card.author}.",

@@ -142,7 +142,7 @@ class Tasks(Service):
         facts = {"queued": self.store.value(count, task.agent_id)}
         is_first = task.status == "queued" and not self._lings.get(task.agent_id).task
         if task.kind == "task" and (task.status == "dispatched" or is_first):
-            facts["task"] = one_line(task.opening)
+            facts["task"] = one_line(plain(task.opening).strip().partition("\n\n")[0])
         self._lings.change(task.agent_id, **facts)
         self.events.emit("task.changed", task.project, task.agent_id, task.row())
         return task

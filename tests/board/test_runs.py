@@ -63,6 +63,8 @@ def test_a_diamond_runs_from_import_to_a_merged_main_through_a_killed_hub(user):
     assert sorted((home / "starts").read_text().split()) == sorted(ids)
     assert set(ids[:3]) <= set(user.git("show", f"main:{ids[3]}").split())
     assert set(ids) <= set(user.git("ls-tree", "--name-only", "main").split())
+    subjects = user.git("log", "--no-merges", "--format=%s").splitlines()
+    assert sorted(subjects) == ["Base", "Begin", "Finish", "Join", "Left", "Right"]
     until(lambda: not user.call("agent", "status")["agents"], 60)
     assert user.git("branch", "--format=%(refname:short)") == "main"
     assert "finished" in user.run("board").stdout

@@ -58,6 +58,7 @@ def test_attaching_to_three_lings_and_coming_back_outside_and_inside_tmux(user, 
     assert [cy.call("hivemind", "ask", {"ask_id": one})["decision"] for one in asked] == ["milk", "tea"]
     terminal.press("q")
     terminal.sees("left with 0")
+    assert "detached" not in terminal.text
     assert "hive" not in terminal.title
     assert user.ling("ada")["state"] != "exited"
 
@@ -93,6 +94,7 @@ def test_an_in_process_hub_lives_as_long_as_its_console_and_refuses_to_be_a_seco
     assert all(red == green == blue for red, green, blue in colours)
     terminal.press("q")
     terminal.sees("left with 0")
+    assert "detached" not in terminal.text
 
     assert user.json("ls", "--json")["agents"][0]["state"] == "idle"
     terminal.run("clear; hive --in-process; echo left with $?")

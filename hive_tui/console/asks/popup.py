@@ -21,7 +21,7 @@ class AskPopup(BaseApp):
 
     async def action_detach(self) -> None:
         """A popup gets every key, the way back included, so it has to pass that one on."""
-        command = ["tmux", "-S", str(self.home.tmux_socket), "detach-client"]
+        command = ["tmux", "-S", str(self.home.tmux_socket), "detach-client", "-E", "true"]
         with suppress(OSError, subprocess.TimeoutExpired):
             await off_loop(lambda: subprocess.run(command, capture_output=True, timeout=5))
         self.exit()

@@ -1,6 +1,7 @@
 """Merging a ling's work. The result is worked out aside and stored as an intent; only then does the target move."""
 
 import contextlib
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -129,7 +130,8 @@ class Merges(Service):
         if not await repository.has_identity():
             warnings.append("git has no user.name and user.email here, so the commits are by `hive`.")
         given = plain(wish.message or "").strip()
-        subject = one_line(ling.task or f"Work of {ling.name}", 72)
+        # git takes a leading # for a comment, and a forge takes a card's number for an issue's.
+        subject = one_line(re.sub(r"^#+\d*\s+", "", ling.task or f"Work of {ling.name}"), 72)
         work = await self._work.commit(ling, given or subject)
         if wish.fingerprint and await repository.tree(work) != snapshot.tree:
             raise HiveError(f"{ling.name}'s work changed while it was committed; look at the diff again.")
