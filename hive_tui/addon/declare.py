@@ -25,7 +25,9 @@ class Declared:
 class Tool:
     """A ling has it only when `tools` grants it."""
 
-    def __init__(self, name: str, summary: str) -> None:
+    def __init__(self, name: str, summary: str, *, module: str | None = None) -> None:
+        """`module` names the one that declares the commands, which is then imported only when they are needed."""
+        self.module = module
         self.name = name
         self.summary = summary
         self._commands: list[Declared] = []

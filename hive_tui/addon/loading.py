@@ -3,7 +3,9 @@
 import asyncio
 import importlib.metadata
 import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -15,6 +17,7 @@ from hive_tui.commands.dispatch import Dispatcher
 from hive_tui.config.files import Config
 from hive_tui.config.sections.addons import AddonTables
 from hive_tui.config.sections.agents import CustomAgent
+from hive_tui.core.caller import Caller
 from hive_tui.core.params import Params
 from hive_tui.core.problems import choices, first_problem
 from hive_tui.core.text import one_line
@@ -53,12 +56,12 @@ class Addons(Service):
             try:
                 self.reports.append(await self._take(entry.name, entry.load()))
             except (Exception, SystemExit) as error:
-                cause = one_line(
-                    str(error) if isinstance(error, HiveError) else f"{type(error).__name__}: {error}", 300
-                )
-                log.warning("The add-on %s is left out: %s", entry.name, cause)
-                self.reports.append(Report(entry.name, [], cause))
+                self._leave_out(entry.name, _cause(error))
         self.hive.config.add_check(self._check_settings)
+
+    def _leave_out(self, name: str, cause: str) -> None:
+        log.warning("The add-on %s is left out: %s", name, cause)
+        self.reports = [*(each for each in self.reports if each.name != name), Report(name, [], cause)]
 
     async def _take(self, name: str, addon: object) -> Report:
         if not isinstance(addon, Addon):
@@ -66,7 +69,7 @@ class Addons(Service):
         taken = {*self._dispatcher.tools, *aliases.FLAT, *aliases.NESTED, aliases.WORKFLOW}
         if clashes := taken & {tool.name for tool in addon.tools}:
             raise HiveError(f"there is a tool `{min(clashes)}` already")
-        tools = [served(name, tool) for tool in addon.tools]
+        tools = [served(name, tool, partial(self._leave_out, name)) for tool in addon.tools]
         agents = {agent: CustomAgent.model_validate(table) for agent, table in addon.agents.items()}
         if addon.folder:
             await self._seeds.contribute(SeedFolder(f"add-on:{name}", addon.folder / "seeds"))
@@ -97,7 +100,43 @@ def bundled() -> dict[str, Addon]:
     return {entry.name: entry.load() for entry in ours}
 
 
-def served(addon: str, tool: Tool) -> declare.Tool:
+def served(addon: str, tool: Tool, broken: Callable[[str], None] = lambda _: None) -> declare.Tool:
+    """`broken` hears why, if the tool's `module` fails when it is first needed."""
+    if tool.module:
+        return _Deferred(addon, tool, broken)
+    return _declared(addon, tool)
+
+
+class _Deferred(declare.Tool):
+    def __init__(self, addon: str, tool: Tool, broken: Callable[[str], None]) -> None:
+        super().__init__(tool.name, tool.summary)
+        del self.commands
+        self._addon, self._tool, self._broken = addon, tool, broken
+        self._failure = ""
+
+    @cached_property
+    def commands(self) -> dict[str, declare.Command]:  # type: ignore[override]
+        if not self._failure:
+            try:
+                importlib.import_module(str(self._tool.module))
+                return _declared(self._addon, self._tool).commands
+            except (Exception, SystemExit) as error:
+                self._failure = _cause(error)
+                self._broken(self._failure)
+        raise HiveError(f"The add-on {self._addon} is broken ({self._failure}); mend it and restart the hub.")
+
+    def open_to(self, caller: Caller) -> dict[str, declare.Command]:
+        try:
+            return super().open_to(caller)
+        except HiveError:
+            return {}
+
+
+def _cause(error: BaseException) -> str:
+    return one_line(str(error) if isinstance(error, HiveError) else f"{type(error).__name__}: {error}", 300)
+
+
+def _declared(addon: str, tool: Tool) -> declare.Tool:
     served = declare.Tool(tool.name, tool.summary)
     for declared in tool._commands:
         roles = declare.HUMAN if declared.human_only else declare.ANYONE

@@ -135,9 +135,7 @@ def test_too_much_code_and_a_missing_extra_are_named(hive, monkeypatch):
     write(hive.repo, PYTHON)
     monkeypatch.setattr(parsing, "_WHEELS", ("-absent",))
     parsing._versions.cache_clear()
-    with pytest.raises(
-        HiveError, match=r"tree-sitter-absent is missing; install hive again as `hive-tui\[code\]`"
-    ):
+    with pytest.raises(HiveError, match=r"tree-sitter-absent is missing; .*`scripts/setup code`"):
         found(hive, "cart")
     monkeypatch.setattr(files, "MOST_FILES", 3)
     with pytest.raises(HiveError, match=r"limit of 3 files.*`exclude`"):

@@ -1,6 +1,7 @@
 """An installed package adds to hive; a broken one takes nothing away."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from hive_tui.link.errors import HiveError
+from tests.rig.mcp_client import mcp_session
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/hive-wordcount"
@@ -29,12 +31,23 @@ def test_the_example_brings_one_of_everything_beside_broken_ones(user):
     install_by_hand(
         site, "usurps", "from hive_tui.addon import *\naddon = Addon(tools=[Tool('memory', 'Mine.')])"
     )
+    install_by_hand(
+        site,
+        "later",
+        "from hive_tui.addon import *\naddon = Addon(tools=[Tool('later', 'Soon.', module='absent')])",
+    )
     os.environ["PYTHONPATH"] = str(site)
     user.configure(addons={"wordcount": {"too_long": 1}})
 
     reported = user.run("status").stderr
     for words in ("crashes is left out", "no_such_library", "quits is left out", "a tool `memory` already"):
         assert words in reported
+    assert "later" not in reported
+    with pytest.raises(HiveError, match=r"later is broken .*No module named 'absent'"):
+        user.call("later", "go")
+    assert "later is left out" in user.run("status").stderr
+    with pytest.raises(HiveError, match=r"no tool `wards`; did you mean `words`"):
+        user.call("wards", "count")
     assert user.call("words", "count", path="README.md") == {"words": 2, "too_long": True}
     assert user.call("preset", "get", name="terse")["source"] == "add-on"
     assert "Split it" in user.call("memory", "query", tags=["prose"])["results"][0]["content"]
@@ -50,6 +63,30 @@ def test_the_example_brings_one_of_everything_beside_broken_ones(user):
 
     user.configure(addons={"wordcount": {"too_lung": 1}})
     assert "no key `addons.wordcount.too_lung`; did you mean" in user.run("ls", check=False).stderr
+
+
+async def test_a_hub_imports_a_bundled_tool_only_for_a_caller_that_has_it(user):
+    imported = user.root / "imported"
+    (user.root / "sitecustomize.py").write_text(
+        "import sys\n"
+        f"sys.addaudithook(lambda event, given: event == 'exec' and print(given[0], file=open({str(imported)!r}, 'a')))"
+    )
+    os.environ["PYTHONPATH"] = str(user.root)
+    user.configure(addons={"web": {"allow": ["wiki.lan"]}})
+
+    def loaded():
+        found = re.findall(r'<module>.*hive_tui/addons/(\w+/\w+)\.py"', imported.read_text())
+        return {name for name in found if not name.endswith(("/__init__", "/addon"))}
+
+    user.spawn("plain")
+    user.run("status")
+    async with mcp_session(user, "plain") as plain:
+        assert not {"code", "emacs", "github", "web"} & set(await plain.tools())
+    assert loaded() == set()
+    user.spawn("reader", tools=["web"])
+    async with mcp_session(user, "reader") as reader:
+        assert "web" in await reader.tools()
+    assert loaded() == {"web/tool", "web/brave"}
 
 
 def test_the_manual_shows_the_example_as_it_is():

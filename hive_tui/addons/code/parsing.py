@@ -23,7 +23,7 @@ _FORMAT = 1  # raise it when a query or `Outline` changes
 _WHEELS = ("", "-python", "-javascript", "-typescript", "-go", "-rust")
 _BATCH_BYTES = 2_000_000
 _KEPT = 50_000
-_INSTALL = "install hive again as `hive-tui[code]`"
+_INSTALL = "in hive's clone, run `scripts/setup code` or `pip install '.[code]'`"
 
 
 @functools.cache

@@ -1,26 +1,20 @@
-"""The `code` tool. Each command imports what it needs, so that the hub starts with the declarations alone."""
+"""The `code` tool. Each command imports what it needs, so that listing the tool costs little."""
 
 import asyncio
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from hive_tui.addon import Addon, Context, HiveError, Params, Settings, Tool
+from hive_tui.addon import Context, HiveError, Params
+from hive_tui.addons.code.addon import CodeSettings, tool
 
 if TYPE_CHECKING:
     from hive_tui.addons.code.tree import Reader
 
-tool = Tool(
-    "code", "Find code, and see its structure and dependencies. For Clojure, also a REPL and a linter."
-)
 
 Answer = dict[str, Any]
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 Limit = Annotated[int, Field(ge=1, le=1000, description="The most rows in each list.")]
-
-
-class CodeSettings(Settings):
-    exclude: list[str] = Field([], description="Folders or globs, from the repository's root, to leave out.")
 
 
 class Find(Params):
@@ -189,6 +183,3 @@ def _reader(context: Context) -> "Reader":
     from hive_tui.addons.code.tree import Reader
 
     return Reader(context, context.settings(CodeSettings).exclude)
-
-
-addon = Addon(tools=[tool], settings=CodeSettings)

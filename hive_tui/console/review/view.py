@@ -22,6 +22,7 @@ from hive_tui.console.review.diff import Line, Review, lines_of
 from hive_tui.console.review.files import FileList, figures
 from hive_tui.console.review.merge import MergeForm
 from hive_tui.console.review.patch import Patch
+from hive_tui.console.review.publish import PublishForm
 from hive_tui.console.swarm import News
 from hive_tui.console.threads import off_loop
 from hive_tui.console.widgets.panel import entitle
@@ -33,6 +34,7 @@ REVIEW = Group(
     "In the diff view",
     Action("merge", "m", "Merge, squash or rebase the work", "merge"),
     Action("hand_back", "b", "Hand the conflict back to the ling", "hand back"),
+    Action("publish", "p", "Push the branch and open its pull request", "pull request"),
     Action("comment", "c,enter", "Comment on the line, or the file", "comment"),
     Action("send", "s", "Send the comments to the ling", "send back"),
     Action("next", "right,right_square_bracket,l", "The next file", "next file", runs="file(1)"),
@@ -56,6 +58,7 @@ class ReviewView(Dialog[None]):
         self._ling, self._comments = ling, Comments(self.hive, ling)
         self._review: Review | None = None
         self._lines: list[Line] = []
+        self._pull = ""
         self._summary, self._files, self._patch = Static(id="summary"), FileList(classes="panel"), Patch()
         self._patch.advice = self.hive.hint("Reading its changes…")
         self.action_again = Fetcher(self, self._read, self._failed)
@@ -122,6 +125,8 @@ class ReviewView(Dialog[None]):
                     )
                 )
             lines += [Text(f"▲ {clip(warning, 200)}", ink.yellow) for warning in review.warnings]
+        if self._pull:
+            lines.append(Text(clip(self._pull, 200), ink.green))
         if waiting := len(self.hive.swarm.asks):
             parts.append(Text(f" ◆ {waiting} waiting ", ink.badge))
         self._summary.update(Text("\n").join([dotted(parts, ink), *lines]))
@@ -132,6 +137,7 @@ class ReviewView(Dialog[None]):
         review = self._review
         return {
             "merge": bool(review and review.worktree and not review.conflicts),
+            "publish": bool(review and review.worktree and review.files),
             "hand_back": bool(review and review.conflicts),
             "asks": bool(self.hive.swarm.asks),
             "comment": bool(self._lines),
@@ -170,6 +176,15 @@ class ReviewView(Dialog[None]):
             self.app.push_screen(MergeForm(self._ling, self._review), self._settled)
 
     action_hand_back = action_merge
+
+    def action_publish(self) -> None:
+        if self._review:
+            self.app.push_screen(PublishForm(self._ling, self._review), self._published)
+
+    def _published(self, said: str | None) -> None:
+        # Not a toast, which would break the URL over two lines and take it away.
+        self._pull = said or self._pull
+        self.action_again()
 
     def _settled(self, done: bool | None) -> None:
         if done:

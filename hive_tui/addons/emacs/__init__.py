@@ -1,0 +1,1 @@
+"""The `emacs` add-on, through emacsclient."""

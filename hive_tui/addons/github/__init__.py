@@ -1,0 +1,1 @@
+"""The `github` add-on, through `gh` and the user's own login."""

@@ -1,0 +1,179 @@
+"""Pull requests, issues and comments. With source.py, these are all the commands."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from hive_tui.addon import Context, HiveError
+from hive_tui.addons.github.addon import github
+from hive_tui.addons.github.api import (
+    UNTRUSTED,
+    InRepository,
+    Paged,
+    Repository,
+    origin,
+    picked,
+)
+from hive_tui.addons.github.source import Result
+
+_ISSUE = ("number", "title", "state", "user.login", "url:html_url")
+_PULL = (*_ISSUE, "head.ref", "base.ref", "draft")
+
+
+class Listing(Paged):
+    state: Literal["open", "closed", "all"] = "open"
+
+
+class Numbered(InRepository):
+    number: int = Field(ge=1)
+
+
+class NumberedPages(Numbered, Paged):
+    pass
+
+
+@github.command(reads=True)
+async def pull_requests(context: Context, params: Listing) -> Result:
+    """The pull requests."""
+    repo = await Repository.of(context, params)
+    found, more = await repo.listed(repo.url("pulls", state=params.state), params)
+    return {
+        "untrusted": UNTRUSTED,
+        "pull_requests": [picked(each, *_PULL) for each in found],
+        "next_page": more,
+    }
+
+
+@github.command(reads=True)
+async def pull_request(context: Context, params: NumberedPages) -> Result:
+    """One pull request, with a page of its files' patches."""
+    repo = await Repository.of(context, params)
+    found = picked(await repo.get("pulls", params.number), *_PULL, "body", "merged", "mergeable")
+    files, more = await repo.listed(repo.url("pulls", params.number, "files"), params)
+    patches = [picked(each, "filename", "status", "patch") for each in files]
+    return {"untrusted": UNTRUSTED, **found, "files": patches, "next_page": more}
+
+
+@github.command(reads=True)
+async def issues(context: Context, params: Listing) -> Result:
+    """The issues. A page may be short, since GitHub counts pull requests among them."""
+    repo = await Repository.of(context, params)
+    found, more = await repo.listed(repo.url("issues", state=params.state), params)
+    rows = [picked(each, *_ISSUE) for each in found if "pull_request" not in each]
+    return {"untrusted": UNTRUSTED, "issues": rows, "next_page": more}
+
+
+@github.command(reads=True)
+async def issue(context: Context, params: Numbered) -> Result:
+    """One issue."""
+    found = await (await Repository.of(context, params)).get("issues", params.number)
+    labels = [label["name"] for label in found["labels"]]
+    return {"untrusted": UNTRUSTED, **picked(found, *_ISSUE, "body", "comments"), "labels": labels}
+
+
+class Comments(NumberedPages):
+    review: bool = Field(
+        False, description="A pull request's comments on lines, in place of its conversation."
+    )
+
+
+@github.command(reads=True)
+async def comments(context: Context, params: Comments) -> Result:
+    """The comments on an issue or a pull request."""
+    repo = await Repository.of(context, params)
+    found, more = await repo.listed(
+        repo.url("pulls" if params.review else "issues", params.number, "comments"), params
+    )
+    facts = ("user.login", "created_at", "body", *(("path", "line") if params.review else ()))
+    return {"untrusted": UNTRUSTED, "comments": [picked(each, *facts) for each in found], "next_page": more}
+
+
+class NewIssue(InRepository):
+    title: str = Field(min_length=1, max_length=256)
+    body: str = Field("", max_length=65536)
+
+
+@github.command()
+async def create_issue(context: Context, params: NewIssue) -> Result:
+    """Open an issue."""
+    repo = await Repository.to_write(context, params)
+    return picked(await repo.send("POST", "issues", title=params.title, body=params.body), *_ISSUE)
+
+
+class NewPull(NewIssue):
+    head: str = Field(description="The branch with the changes.")
+    base: str | None = Field(None, description="Default: the default branch.")
+    draft: bool = False
+
+
+@github.command()
+async def create_pull_request(context: Context, params: NewPull) -> Result:
+    """Open a pull request."""
+    fields = params.model_dump(include={"title", "body", "head", "draft"})
+    return await _open_pull(await Repository.to_write(context, params), params.base, **fields)
+
+
+class Comment(Numbered):
+    body: str = Field(min_length=1, max_length=65536)
+
+
+@github.command()
+async def comment(context: Context, params: Comment) -> Result:
+    """Comment on an issue or a pull request."""
+    repo = await Repository.to_write(context, params)
+    return picked(
+        await repo.send("POST", "issues", params.number, "comments", body=params.body), "id", "url:html_url"
+    )
+
+
+class Publish(InRepository):
+    agent_id: str
+    title: str | None = Field(None, max_length=256, description="Default: the ling's task.")
+    body: str = Field("", max_length=65536)
+    base: str | None = Field(None, description="Default: the branch that the ling began from.")
+    fingerprint: str | None = Field(
+        None, description="From `agent diff`: refuse if the work has changed since."
+    )
+
+
+@github.command(human_only=True)
+async def publish(context: Context, params: Publish) -> Result:
+    """Commit what a ling has left uncommitted, push its branch, and open its pull request if it has none."""
+    work = await context.call("agent", "diff", agent_id=params.agent_id)
+    (ling,) = (await context.call("agent", "status", agent_id=work["agent_id"]))["agents"]
+    name, folder, branch = ling["name"], ling["worktree"], work["branch"]
+    if not folder or ling["host"] != "local" or branch in (None, work["target"]):
+        raise HiveError(
+            f"{name} has no worktree with a branch of its own on this machine; push its work with git."
+        )
+    if not work["files"]:
+        raise HiveError(f"{name} has changed nothing, so there is nothing to push.")
+    changed = HiveError(f"{name}'s work has changed since that diff, so nothing is pushed; look at it again.")
+    if params.fingerprint not in (None, work["fingerprint"]):
+        raise changed
+    pushed_to = await origin(context, Path(folder))
+    repo = Repository(context, params.repo or pushed_to)
+    # With its owner, so that `origin` may be a fork of `repo`.
+    head = f"{pushed_to.partition('/')[0]}:{branch}"
+    title = params.title or (ling["task"] or name).strip().partition("\n")[0][:100] or name
+    # Asked first, so that a missing gh or login stops us before anything has changed.
+    existing = await repo.get("pulls", head=head)
+    if work["uncommitted"]:
+        await context.call("git", "commit", directory=folder, message=title, all=True)
+        now = await context.call("agent", "diff", agent_id=work["agent_id"])
+        if params.fingerprint not in (None, now["fingerprint"]):
+            raise changed
+    await context.call("git", "push", directory=folder, set_upstream=True)
+    if existing:
+        return {**picked(existing[0], *_PULL), "opened": False}
+    try:
+        pull = await _open_pull(repo, params.base or work["target"], title=title, body=params.body, head=head)
+        return {**pull, "opened": True}
+    except HiveError as error:
+        raise HiveError(f"{branch} is pushed, but has no pull request. {error}") from None
+
+
+async def _open_pull(repo: Repository, base: str | None, **fields: object) -> Result:
+    base = base or (await repo.get())["default_branch"]
+    return picked(await repo.send("POST", "pulls", base=base, **fields), *_PULL)

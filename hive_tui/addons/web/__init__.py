@@ -1,0 +1,1 @@
+"""The `web` add-on: fetching pages, and searching with Brave."""

@@ -1,0 +1,40 @@
+"""Pushing a ling's branch and opening its pull request."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from hive_tui.console.dialogs.draft_form import DraftForm
+from hive_tui.console.look.lines import clip
+from hive_tui.console.records import Ling
+from hive_tui.console.review.diff import Review
+from hive_tui.console.widgets.field import Field
+
+
+class PublishForm(DraftForm[str]):
+    """It pushes the work that `review` showed, and refuses any other. Its result says what came of it."""
+
+    def __init__(self, ling: Ling, review: Review) -> None:
+        super().__init__(f"publish {ling.agent_id}", f"Push {ling.name}'s branch and open its pull request?")
+        self._ling, self._review = ling, review
+        self._began = {"base": review.target or ""}
+
+    def body(self) -> ComposeResult:
+        ink, review = self.hive.ink, self._review
+        lines = [Text(f"{clip(review.branch or '', 40)} goes to origin, on GitHub.", ink.text)]
+        if review.uncommitted:
+            lines.append(Text("What it has not committed goes too.", ink.muted))
+        yield Static(Text("\n").join(lines), classes="lead")
+        yield Field("Title", self.line("title", "made from its task"))
+        yield Field("Into", self.line("base", "a branch on GitHub"))
+        yield Field("Text", self.text("body"))
+
+    async def send(self) -> str:
+        given = {name: value.strip() or None for name, value in self.changes.items()}
+        pull = await self.hive.hub.call_for(
+            self._ling, "github", "publish", fingerprint=self._review.fingerprint, **given
+        )
+        said = f"{'Opened' if pull['opened'] else 'Updated'} {pull['url']}"
+        if not self.is_active:
+            self.hive.notify(said, timeout=20)
+        return said
