@@ -89,6 +89,11 @@ class Runs(Service):
         if order.worktree is not False and not order.base:
             outfit = {**outfit, **await _from_this_branch(draft.cwd)}
             await self._spawner.draft(caller, Order(name="run", **{**outfit, "base": None}), preview=True)
+        elif order.base and (await git(draft.cwd, "show-ref", f"refs/heads/{order.base}", check=False)).code:
+            raise HiveError(
+                "A run's `base` must be a local branch, or later cards would start without the merged work; "
+                "make one there with `git branch NAME BASE`."
+            )
         if caller.environment is not None:
             self.hive.get(Environments).remember(project, caller.environment)
         with self.store.transaction():

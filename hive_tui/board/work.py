@@ -35,6 +35,8 @@ class Work(Service):
             return
         card = self._cards.find(draft.project.id, draft.order.card_id)
         draft.recipe.variables["HIVE_CARD"] = card.id
+        if card.status == "done":
+            draft.warnings.append(f"{card.label} was done, and is opened again.")
         if card.waits_for:
             draft.warnings.append(f"{card.label} depends on cards that are not done.")
         if not draft.adapter.human_only:  # a shell would run the card's words
@@ -90,11 +92,18 @@ class Work(Service):
             # Review comments, a conflict handed back, or a second try.
             cards = self._cards.held_by(ling.id)
             for card in cards if len(cards) == 1 else ():
-                self._cards.change(card, status="inprogress", failure=None)
+                if not self._came_late(task["task_id"], ling, card):
+                    self._cards.change(card, status="inprogress", failure=None)
         elif task["status"] == "stopped":
             self._finish(ling.id, task["result"])
         elif task["status"] in ("error", "interrupted", "cancelled") and not self._has_more_to_do(ling):
             self._fail(ling.id, task["result"] or f"Its task was {task['status']}.")
+
+    def _came_late(self, task_id: str, ling: Ling, card: Card) -> bool:
+        """A script knows its card from HIVE_CARD, and may report before the card's own prompt is pasted."""
+        sql = "SELECT id, created FROM tasks WHERE agent_id = ? ORDER BY number LIMIT 1"
+        first, created = self.store.run(sql, ling.id).fetchone()
+        return bool(card.status == "inreview" and first == task_id and created < card.updated)
 
     def _has_more_to_do(self, ling: Ling) -> bool:
         return any(

@@ -12,6 +12,7 @@ board = typer.Typer(help="Show the board, import a plan, and run it.")
 app.add_typer(board, name="board")
 
 _COLOURS = {"inreview": "magenta", "inprogress": "yellow", "todo": "", "done": "green"}
+OneCard = Annotated[str, typer.Argument(metavar="CARD", help="A number or an id.")]
 File = Annotated[str, typer.Argument(metavar="FILE", help="Markdown or JSON.")]
 
 
@@ -36,6 +37,8 @@ def _table(cards: list[dict[str, Any]]) -> None:
 
 def _say_run(run: dict[str, Any]) -> None:
     say(f"The run is {run['state']} (slots: {run['max_slots']}). {run['reason'] or ''}".rstrip())
+    if run["ask_id"]:
+        say(f"It waits for your answer to {run['ask_id']}; `hive asks` shows the question.")
 
 
 @board.callback(invoke_without_command=True)
@@ -57,17 +60,54 @@ def add(
     description: Annotated[str | None, typer.Option(help="All that a ling needs to do the work.")] = None,
     priority: Annotated[str | None, typer.Option(help="high, medium or low.")] = None,
     depends_on: Annotated[str | None, typer.Option(help="Card numbers, with commas between.")] = None,
+    file: Annotated[
+        list[str] | None, typer.Option(help="A file that it changes. Repeat it for more.")
+    ] = None,
 ) -> None:
     """Make a card."""
-    card = call(
-        "kanban", "create", title=title, description=description, priority=priority, depends_on=depends_on
-    )
+    facts: dict[str, Any] = {
+        "description": description,
+        "priority": priority,
+        "depends_on": depends_on,
+        "files": file,
+    }
+    card = call("kanban", "create", title=title, **facts)
     say(f"Made #{card['number']} ({card['id']}).")
 
 
 @board.command()
+def show(card: OneCard, as_json: AsJson = False) -> None:
+    """Show all of a card, with its ling's report."""
+    found = call("kanban", "get", card_id=card)
+    if as_json:
+        print_json(found)
+        return
+    needed = (call("kanban", "get", card_id=each) for each in found["depends_on"])
+    facts = {
+        "Status": found["status"],
+        "Priority": found["priority"],
+        "Ling": found["assignee_name"],
+        "Depends on": ", ".join(f"#{each['number']} ({each['status']})" for each in needed),
+        "Files": ", ".join(found["files"]),
+        "Failure": found["failure"],
+        "Report": found["result"],
+    }
+    say(f"#{found['number']} {found['title']}")
+    say("\n".join(f"{name}: {value}" for name, value in facts.items() if value))
+    if found["description"]:
+        say(f"\n{found['description']}")
+
+
+@board.command()
+def rm(card: OneCard) -> None:
+    """Delete a card. Its dependants no longer wait for it."""
+    gone = call("kanban", "delete", card_id=card)
+    say(f"Deleted #{gone['number']} {gone['title']}.")
+
+
+@board.command()
 def move(
-    card: Annotated[str, typer.Argument(metavar="CARD", help="A number or an id.")],
+    card: OneCard,
     status: Annotated[str, typer.Argument(metavar="STATUS", help="todo, inprogress, inreview or done.")],
 ) -> None:
     """Move a card. Back to todo tries a failed one again."""

@@ -23,7 +23,9 @@ MAX_BYTES = 1024 * 1024
 _OPENING = re.compile(r"\s*---+[ \t]*\n")
 _CLOSING = re.compile(r"^[ \t]?(?:---+|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 _KEY = re.compile(r"""(["']?)([A-Za-z][\w-]*)\1[ \t]*:(?!//)""")
-_WORD = re.compile(r"(?:\([^()]*\)|[^,;\n])+")  # a comma in `Bash(git add, git commit)` separates nothing
+_WORD = re.compile(r"(?:\([^()]*\)|[^,;，、\n])+")  # a comma in `Bash(git add, git commit)` separates nothing
+_NAME = re.compile(r"(?:\([^()]*\)|\S)+")
+_HASHTAGS = re.compile(r"\[?#\w[\w/:-]*(?:[ ,]+#\w[\w/:-]*)*\]?")
 
 _PROSE = {"description", "title", "whentouse", "argumenthint"}
 _DIALOGUE = {"user", "assistant", "context", "commentary", "example"}
@@ -61,10 +63,17 @@ class Document:
         field = self._filled(key)
         if field is None:
             return None
-        items = _WORD.findall(field.value) if isinstance(field.value, str) else field.value
+        items = field.value
+        if isinstance(items, str):
+            items = _WORD.findall(items[1:-1] if items.startswith("[") and items.endswith("]") else items)
         if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
             raise HiveError(f"`{field.key}` must be a list of words: write `{field.key}: [one, two]`.")
-        return list(dict.fromkeys(filter(None, map(str.strip, items))))
+        return list(dict.fromkeys(filter(None, (item.strip().strip("“”‘’\"'") for item in items))))
+
+    def names(self, key: str) -> list[str] | None:
+        """The same for words that hold no space, so that spaces separate them too."""
+        words = self.words(key)
+        return words and list(dict.fromkeys(name for word in words for name in _NAME.findall(word)))
 
     def data(self, key: str) -> Any:
         field = self._filled(key)
@@ -115,7 +124,8 @@ def parse(text: str) -> Document:
     if not opening:
         return Document({}, _trimmed(text))
     closing = _CLOSING.search(text, opening.end())
-    block = textwrap.dedent(text[opening.end() : closing.start() if closing else None])
+    # A web page leaves no-break spaces in what is copied from it, and YAML takes them for letters.
+    block = textwrap.dedent(text[opening.end() : closing.start() if closing else None].replace("\xa0", " "))
     lines = block.split("\n")
     if block.strip() and not any(map(_KEY.match, lines)):
         return Document({}, _trimmed(text))  # a horizontal rule
@@ -166,6 +176,11 @@ def _field(number: int, key: str, source: str) -> Field:
     prose = fold(key) in _PROSE
     if prose and bare and bare[0] not in "\"'|>":
         return _as_typed(key, source)
+    if fold(key) == "tags" and _HASHTAGS.fullmatch(bare):  # to YAML, a comment
+        tags = re.findall(r"[\w/:-]+", bare)
+        return Field(key, tags, tags)
+    if all(line.startswith("\t- ") for line in source.split("\n") if line.strip()):
+        source = source.replace("\n\t", "\n ")
     try:
         typed = yaml.load(f"key: {source}", _NoAliases)
         if len(typed) == 1:

@@ -26,8 +26,8 @@ PLANS = {
     "table": "| # | Task | Depends on |\n|-|-|-|\n| 1 | Schema | - |\n| 2 | Config |\n| 3 | API | 1, 2 |\n"
     "| 4 | Docs | API |\n\n| Risk | Priority |\n|-|-|\n| Time | high |\n",
     "fenced json": "Here it is:\n```json\n" + json.dumps({"plan": {"steps": [
-        {"step": 5, "title": "Schema"}, {"step": 6, "title": "Config"},
-        {"step": 7, "title": "API", "dependsOn": [5, 6]}, {"step": 8, "title": "Docs", "dependsOn": [7]},
+        {"step": 5, "title": "Schema"}, {"step": "6", "title": "Config"},
+        {"step": 7, "title": "API", "dependsOn": [5, 6]}, {"step": 8, "title": "Docs", "dependsOn": [7.0]},
     ]}}) + "\n```\n",
 }  # fmt: skip
 

@@ -192,6 +192,10 @@ def test_a_run_on_a_detached_head_asks_for_the_branch_to_build_on(hive):
     hive.git("checkout", "-q", "--detach")
     with pytest.raises(HiveError, match=r"detached.*`base`"):
         start(hive)
+    hive.git("tag", "v1")
+    for fixed in ("HEAD", "v1", "main~0"):
+        with pytest.raises(HiveError, match="must be a local branch"):
+            hive.call("kanban", "run", argv=[str(hive.bin / "worker")], base=fixed)
     hive.call("kanban", "run", argv=[str(hive.bin / "worker")], base="main", max_slots=1)
     merge(hive, "Base")
     assert hive.git("ls-tree", "--name-only", "main").count("card-") == 1

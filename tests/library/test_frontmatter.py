@@ -103,3 +103,17 @@ def test_what_yaml_writes_reads_back(text):
     written = yaml.safe_dump({"description": text, "name": text})
     document = frontmatter.parse(f"---\n{written}---\n")
     assert document.text("description") == document.text("name") == text.strip()
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["\xa0[a,\xa0b]", " #a #b", " [#a, #b]", " [“a”, “b”]", " “a, b”", ' "[a, b]"', " a，b", "\n\t- a\n\t- b",
+     "\n\xa0\xa0- a\n\xa0\xa0- b"],
+)  # fmt: skip
+def test_a_list_reads_the_same_however_it_was_typed(written):
+    assert frontmatter.parse(f"---\ntags:{written}\n---\n").words("tags") == ["a", "b"]
+
+
+def test_spaces_separate_the_names_of_tools():
+    document = frontmatter.parse("---\ndisallowedTools: Bash(git push, rm *) Write,Edit\n---\n")
+    assert document.names("disallowedTools") == ["Bash(git push, rm *)", "Write", "Edit"]

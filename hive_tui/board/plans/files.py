@@ -31,7 +31,9 @@ def read(path: Path) -> Plan:
         raise HiveError("it is not UTF-8 text; save it as UTF-8.")
     if path.suffix.lower() in (".yaml", ".yml", ".toml", ".csv", ".tsv"):
         raise HiveError(f"a plan is Markdown or JSON, not {path.suffix}; convert it.")
-    is_json = path.suffix.lower() == ".json" or _LOOKS_LIKE_JSON.match(text)
+    is_json = (path.suffix.lower() == ".json" and not _FENCED_JSON.match(text)) or _LOOKS_LIKE_JSON.match(
+        text
+    )
     plan = json_plan.read(text) if is_json else markdown.read(text)
     if not plan.cards and not is_json and not text.startswith(markdown.MARK):
         if fenced := _FENCED_JSON.search(text):

@@ -19,7 +19,7 @@ _OURS = {each.name for each in dataclasses.fields(Card)}
 
 def read(text: str) -> Plan:
     try:
-        entries = json.loads(text)
+        entries = json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
         raise HiveError(f"line {error.lineno}: this is not valid JSON ({error.msg}); correct it.") from None
     except (RecursionError, ValueError):
@@ -48,6 +48,11 @@ def write(cards: Sequence[Card]) -> str:
     return json.dumps({"hive_board": 1, "cards": list(map(vars, cards))}, ensure_ascii=False, indent=2) + "\n"
 
 
+def _number(written: str) -> int | str:
+    """An id of 1.0 is 1, but 1.10 is not 1.1."""
+    return int(written[:-2]) if written.endswith(".0") else written
+
+
 def _bullet(value: object) -> str:
     if isinstance(value, dict):
         value = ": ".join(
@@ -72,7 +77,7 @@ def _fields(entry: dict[str, Any], unknown: set[str]) -> dict[str, Any]:
             more += [f"{key}:", *map(_bullet, value if isinstance(value, list) else [value])] if value else []
         elif key.lower() in ("done", "completed") and isinstance(value, bool):
             fields.setdefault("status", "done" if value else "todo")
-        elif key.lower() in ("step", "number") and isinstance(value, int):
+        elif key.lower() in ("step", "number") and str(value).isdecimal():
             fields["label"] = value
         else:
             unknown.add(key)
