@@ -15,6 +15,7 @@ from .place import LING_VARIABLES, Place, write_whole
 from .wire import hub_answers
 
 READY = "ready"
+STARTS = 5
 
 
 class Install(NamedTuple):
@@ -55,16 +56,26 @@ def start_hub(place: Place, own: Install | None) -> None:
         with (place.data / "start.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not hub_answers(place) and (install := record_install(place, own)):
-                _run(place, install)
+                _start(place, install)
     except OSError as error:
         raise HiveError(
             f"The hub cannot start ({error}); check that {place.data} is writable and its disk has room."
         ) from error
 
 
-def _run(place: Place, install: Install) -> None:
-    environment = {name: value for name, value in os.environ.items() if name not in LING_VARIABLES}
+def _start(place: Place, install: Install) -> None:
+    """A hub that ends without a word was killed, and the next may well live."""
     crashes = place.logs / "crash.log"
+    for _ in range(STARTS):
+        said = _run(place, install, crashes)
+        if said or crashes.stat().st_size:
+            break
+    if said != READY:
+        raise HiveError(said or f"The hub did not start; see {crashes} for the cause.")
+
+
+def _run(place: Place, install: Install, crashes: Path) -> str:
+    environment = {name: value for name, value in os.environ.items() if name not in LING_VARIABLES}
     with crashes.open("wb") as log:
         # The hub forks and closes its output once it listens, which ends this call.
         started = subprocess.run(
@@ -77,5 +88,4 @@ def _run(place: Place, install: Install) -> None:
             start_new_session=True,
             encoding="utf-8",
         )
-    if (said := started.stdout.strip()) != READY:
-        raise HiveError(said or f"The hub did not start; see {crashes} for the cause.")
+    return started.stdout.strip()

@@ -88,7 +88,7 @@ def test_a_role_adds_to_the_launch_and_takes_nothing_of_hives_away():
 
     ours, kept = settings["hooks"]["Stop"]
     assert (shlex.split(ours["hooks"][0]["command"]), kept) == (["/my home/hive-hook"], theirs)
-    assert settings["permissions"] == {"allow": ["mcp__hive__hivemind"]}
+    assert settings["permissions"] == {"allow": ["mcp__hive__hivemind"], "deny": []}
     assert {name: server["command"] for name, server in servers.items()} == {
         "hive": "/hive-bridge",
         "db": "db",

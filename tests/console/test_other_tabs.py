@@ -62,6 +62,8 @@ async def test_the_agora_follows_a_dialogue_to_consensus(hive, console):
         await ui.type("Cents")
         await ui.press("enter")
         await ui.sees("bob  ◌ awaited", "Proposed: Cents", within="#stances")
+        for name in ("ada", "bob"):
+            assert "Cents" in str(hive.as_ling(name).call("agora", "list")["inbox"])
         say("ada", "approve")
         say("bob", "no-change")
         await ui.sees("consensus", "Cents", "= no-change", within="#stances")

@@ -128,4 +128,5 @@ def test_descriptors_stay_flat_through_restarts_and_five_thousand_calls(user):
                 client.call("hivemind", "shout", {"event_type": "progress"})
             with pytest.raises(HiveError):
                 client.call("hivemind", "nonsense")
-    until(lambda: hub.num_fds() <= before, explain=hub.open_files)
+    # Once a backup has run, SQLite keeps one more descriptor of the store, which it uses again.
+    until(lambda: hub.num_fds() <= before + 1, explain=hub.open_files)

@@ -4,6 +4,7 @@ import concurrent.futures
 import contextlib
 import itertools
 import sqlite3
+import sys
 
 import psutil
 import pytest
@@ -28,6 +29,21 @@ def test_clients_that_come_together_start_one_hub_which_leaves_when_idle(user):
     user.configure(hub={"idle_minutes": 0.001})
     user.close_clients()
     until(lambda: has_ended(hub))
+
+
+def test_a_hub_that_is_killed_as_it_starts_is_started_again_but_one_that_fails_is_not(user):
+    def hello(first_start):
+        python = user.script(
+            "python", f'mkdir ~/started 2>/dev/null && {first_start}\nexec {sys.executable} "$@"'
+        )
+        install = user.home.install()._replace(python=str(python))
+        with contextlib.closing(Client(Line(user.home, install=install))) as client:
+            return client.hello()
+
+    with pytest.raises(HiveError, match=r"did not start; see .*crash\.log"):
+        hello("echo ImportError >&2 && exit 1")
+    (user.root / "home/started").rmdir()
+    assert hello("kill -9 $$")["pid"] == user.hub_pid()
 
 
 def test_a_silent_lings_bridge_brings_the_hub_back_and_its_queue_moves_on(user):

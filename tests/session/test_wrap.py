@@ -32,7 +32,7 @@ def test_a_wrap_tells_a_lings_own_shouts_cards_and_commits_once(hive):
         "Outcomes:",
         "- completed: 'Coupons work'",
         "Cards:",
-        "- #1 'Add coupons': inprogress",
+        "- #1 'Add coupons': inreview",
         "Commits in its directory meanwhile:",
         f"- '{hive.git('rev-parse', '--short', 'HEAD')} Add the coupon table'",
         "Progress:",
