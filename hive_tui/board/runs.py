@@ -12,7 +12,7 @@ from hive_tui.board.card import Card
 from hive_tui.board.cards import Cards
 from hive_tui.board.schedule import next_cards
 from hive_tui.board.work import CardTaken, Work
-from hive_tui.core.caller import Caller
+from hive_tui.core.caller import LOCAL, Caller
 from hive_tui.core.ids import new_id
 from hive_tui.hivemind.asks import HIVE, Asks, Question
 from hive_tui.link.errors import HiveError
@@ -22,10 +22,12 @@ from hive_tui.swarm.endings import Endings
 from hive_tui.swarm.environments import Environments
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.order import Order
+from hive_tui.swarm.placing import NoRoom
 from hive_tui.swarm.signals import Stall
 from hive_tui.swarm.spawning import Spawner
 from hive_tui.swarm.worktrees.setup import AwaitsApproval
 from hive_tui.workspace.git import git
+from hive_tui.workspace.hosts import HostDown
 from hive_tui.workspace.projects import Projects
 
 TRY_AGAIN = "Try again"
@@ -57,6 +59,8 @@ class Runs(Service):
         for kind in ("card.changed", "card.deleted", "run.changed", "ling.ended"):
             self.events.on(kind, self._stirred)
         self.events.on("card.changed", self._card_changed)
+        for kind in ("ling.ended", "ling.removed", "host.changed"):
+            self.events.on(kind, lambda event: self.store.after_commit(self._nudge_running))
         self.events.on("ask.closed", self._answered)
         self.events.on("ling.removed", self._ling_removed)
         hive.get(Endings).before_killing_all.append(self._halt)
@@ -71,6 +75,9 @@ class Runs(Service):
             elif ling.life == "launching" and (run := self.get(ling.project)):
                 for card in self._cards.held_by(ling_id)[:1]:
                     self._launch(run, card, ling_id)
+        self._nudge_running()
+
+    def _nudge_running(self) -> None:
         for (project,) in self.store.run("SELECT project FROM runs WHERE state = 'running'").fetchall():
             self._nudge(project)
 
@@ -80,6 +87,8 @@ class Runs(Service):
     async def begin(self, caller: Caller, max_slots: int, outfit: dict[str, Any]) -> Run:
         """What would fail every spawn is refused here, if it shows soon enough."""
         project = caller.project.id
+        if outfit.get("host", caller.host) != LOCAL or caller.host != LOCAL:
+            outfit = {"worktree": True, **outfit}
         order = Order(name="run", **outfit)
         draft = await self._spawner.draft(caller, order, preview=True)
         if draft.adapter.human_only:
@@ -171,12 +180,17 @@ class Runs(Service):
         try:
             order = Order(name=self._name(card), card_id=card.id, **run.outfit)
             await self._spawner.spawn(self._starter(run), order, ling_id)
+        except NoRoom:
+            # The card stays ready, and the next free slot or mended link brings another look.
+            self.store.run("DELETE FROM run_lings WHERE id = ?", ling_id)
+            del self._starting[run.project][card.id]
+            return
         except Exception as error:
             if not isinstance(error, HiveError):
                 log.exception("A run could not start %s", card.id)
             # A card that was taken or deleted, or a ling that was killed, says nothing of the next spawn.
             if (
-                not isinstance(error, CardTaken)
+                not isinstance(error, (CardTaken, HostDown))
                 and self._cards.by_id(card.id)
                 and not self._lings.by_id(ling_id)
             ):

@@ -158,7 +158,9 @@ def run(
     model: Annotated[str | None, typer.Option(help="In the agent's own terms.")] = None,
     permission_mode: Annotated[str | None, typer.Option(help="One of the agent's own modes.")] = None,
     base: Annotated[str | None, typer.Option(help="The branch to start from and merge into.")] = None,
-    host: Annotated[str | None, typer.Option(help="The machine to run on. Default: this one.")] = None,
+    host: Annotated[
+        str | None, typer.Option(help="The machine to run on; `any` spreads over all hosts.")
+    ] = None,
     shared: Annotated[
         bool, typer.Option("--no-worktree", help="Let the lings share this directory.")
     ] = False,

@@ -9,6 +9,7 @@ import typer
 from hive_tui.cli.app import FREE_TEXT, app
 from hive_tui.cli.calling import call, text_or_input
 from hive_tui.cli.output import AsJson, age, print_json, print_table, say
+from hive_tui.core.caller import LOCAL
 from hive_tui.link.errors import HiveError
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A ling's name or id.")]
@@ -32,7 +33,7 @@ def list_lings(
     rows = [
         (
             (ling["name"], "bold"),
-            ling["agent"],
+            ling["agent"] + f"@{ling['host']}" * (ling["host"] != LOCAL),
             (
                 ling["state"] + (f" ({ling['exit_code']})" if ling["exit_code"] else ""),
                 _STYLES.get(ling["state"], ""),

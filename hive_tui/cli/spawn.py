@@ -7,6 +7,7 @@ import typer
 from hive_tui.cli.app import app
 from hive_tui.cli.calling import call, text_or_input
 from hive_tui.cli.output import AsJson, print_json, say
+from hive_tui.core.caller import LOCAL
 
 
 @app.command()
@@ -31,6 +32,7 @@ def spawn(
         bool, typer.Option("--worktree", help="Give it a branch and a folder of its own.")
     ] = False,
     base: Annotated[str | None, typer.Option(help="Where that branch begins. Default: HEAD.")] = None,
+    host: Annotated[str | None, typer.Option(help="The machine to run on; `any` picks the freest.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Start a ling."""
@@ -48,12 +50,14 @@ def spawn(
         cwd=cwd,
         worktree=worktree or None,
         base=base,
+        host=host,
         card_id=card,
         task=task and text_or_input(task),
     )
     for warning in ling["warnings"]:
         say(f"hive: {warning}", err=True)
     where = f" on {ling['branch']}, in {ling['worktree']}" if ling["worktree"] else ""
+    where += f" at {ling['host']}" * (ling["host"] != LOCAL)
     print_json(ling) if as_json else say(
         f"Spawned {ling['name']} ({ling['agent']}, {ling['agent_id']}){where}."
     )

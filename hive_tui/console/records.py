@@ -121,8 +121,16 @@ class Kind(Record):
 class Kinds(Record):
     kinds: list[Kind] = []
     default: str | None = None
+    hosts: dict[str, list[str]] = {}
+    """Other machines, each with the agents that it has."""
+
+    @property
+    def host_choices(self) -> list[str]:
+        return ["local", *self.hosts, *["any"] * (len(self.hosts) > 1)]
 
     @property
     def agents(self) -> list[Kind]:
-        """The coding agents that are installed."""
-        return [kind for kind in self.kinds if kind.installed and kind.name not in (SHELL, COMMAND)]
+        """The coding agents that are installed, here or on another host."""
+        elsewhere = {name for names in self.hosts.values() for name in names}
+        found = [kind for kind in self.kinds if kind.installed or kind.name in elsewhere]
+        return [kind for kind in found if kind.name not in (SHELL, COMMAND)]

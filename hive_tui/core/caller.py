@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from hive_tui.link.errors import HiveError
+
 Role = Literal["human", "coordinator", "ling"]
 LOCAL = "local"
 
@@ -29,6 +31,15 @@ class Caller:
     """A ling's tool list. The other roles have every tool."""
     environment: Mapping[str, str] | None = field(default=None, repr=False)
     """That of the human's or coordinator's client."""
+
+    @property
+    def local_directory(self) -> Path:
+        """For what can only be done to this machine's files."""
+        if self.host != LOCAL:
+            raise HiveError(
+                f"This command cannot reach your files on {self.host}; use your own tools for them."
+            )
+        return self.directory
 
     @property
     def is_human(self) -> bool:

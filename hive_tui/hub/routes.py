@@ -25,6 +25,7 @@ from hive_tui.link.wire import PROTOCOL, REQUEST_LIMIT, TOO_LARGE, Json, encode
 from hive_tui.runtime import Hive
 from hive_tui.store.events import ANY_KIND
 from hive_tui.swarm.intake import Intake
+from hive_tui.workspace.hosts import Hosts
 
 
 class Routes:
@@ -119,6 +120,10 @@ class Routes:
         return _json(await self._replying.reply(caller, body["tool"], body["arguments"], key, cut=False))
 
     async def _hook(self, caller: Caller, body: Json, key: str) -> Response:
+        if body.get("behind"):
+            # If the link breaks now, so does this call, and the hook sends it again.
+            with contextlib.suppress(HiveError):
+                await self._hive.get(Hosts).get(caller.host).fetch_spool()
         bare_key = key.removeprefix(f"{caller.id}/")
         return _json({"output": await self._hive.get(Intake).take(caller.id, bare_key, body["payload"])})
 

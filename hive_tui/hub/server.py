@@ -16,6 +16,7 @@ from hive_tui.commands.dispatch import Dispatcher
 from hive_tui.commands.failures import explain
 from hive_tui.core.caller import LOCAL
 from hive_tui.core.home import Home
+from hive_tui.hosts.remotes import Remotes
 from hive_tui.hub import upkeep
 from hive_tui.hub.listener import Listener
 from hive_tui.hub.routes import Routes
@@ -57,6 +58,7 @@ class Hub:
                 raise HiveError(explain(error, self.home)) from error
             await stack.enter_async_context(routes.running())
             listener = await stack.enter_async_context(Listener(routes, self.home.socket))
+            await stack.enter_async_context(hive.get(Remotes).serving(functools.partial(Listener, routes)))
             hive.background(upkeep.care_for_store(hive))
             needed = hive.background(upkeep.while_needed(hive, listener, stays=self.in_process))
             needed.add_done_callback(lambda _: self.leave())

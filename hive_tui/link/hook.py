@@ -24,11 +24,13 @@ def run(place: Place, wait: bool) -> None:
 
 def report(place: Place, token: str, payload: Json, wait: bool = False) -> Json | None:
     """Tells the hub of an event, or spools it. Returns what the agent should be told, if anything."""
-    body = encode({"payload": payload})
+    # On another host, the hub must be told to fetch the earlier events first.
+    behind = {"behind": True} if any(place.spool.glob("[0-9]*.json")) else {}
+    body = encode({"payload": payload, **behind})
     if len(body) > REQUEST_LIMIT:
         # The event still counts without a tool's huge input or output.
         payload = {name: value for name, value in payload.items() if len(encode(value)) < REQUEST_LIMIT // 4}
-        body = encode({"payload": payload})
+        body = encode({"payload": payload, **behind})
     errand = Errand()
     if wait:
         with contextlib.closing(Line(place, token)) as line:

@@ -29,6 +29,6 @@ def run(orders_file: Path) -> None:
     environment = {**inherited, **orders["environment"], "PWD": orders["cwd"]}
     environment["PATH"] = os.pathsep.join([orders["bin"], environment.get("PATH", os.defpath)])
     # A ling's `tmux kill-server` must not reach hive's server.
-    for name in ("TMUX", "TMUX_PANE"):
+    for name in ("TMUX", "TMUX_PANE", *orders.get("unset", ())):
         environment.pop(name, None)
     os.execve("/bin/sh", ["sh", "-c", _RECORDER, "hive", orders["exit_file"], *orders["argv"]], environment)

@@ -1,4 +1,4 @@
-"""The link's programs: `python -I -S run.py launch FILE`, or `... bridge|hook DATA RUNTIME [FLAG]...`."""
+"""The link's programs: `python -I -S run.py launch FILE`, or `... bridge|hook|cli|far DATA RUNTIME [FLAG]...`."""
 
 from __future__ import annotations
 
@@ -24,6 +24,10 @@ def main(program: str, *arguments: str) -> None:
     place = _module("place").Place(Path(arguments[0]), Path(arguments[1]))
     if program == "hook":
         _module("hook").run(place, wait="--wait" in arguments[2:])
+    elif program == "far":
+        _module("far").serve(place)
+    elif program == "cli":
+        _module("far_cli").run(place, arguments[2:])
     else:
         # With no token it must still not speak as the human.
         _module("bridge").Bridge(_module("line").Line(place, os.environ.get("HIVE_TOKEN") or "none")).run()

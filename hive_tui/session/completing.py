@@ -97,7 +97,8 @@ class Completing(Service):
             return Committed(note=f"{caller.directory} is not in a git checkout, so nothing was committed.")
         checkout = here.at(Path(top))
         own = [caller.directory / name for name in files]
-        if outside := [str(path) for path in own if not path.resolve().is_relative_to(top)]:
+        real = os.path.normpath if here.host.remote else os.path.realpath
+        if outside := [str(path) for path in own if not Path(real(str(path))).is_relative_to(top)]:
             raise HiveError(f"{some(outside)} is outside {top}; name only files in it.")
         own += [checkout.path / name for card in cards for name in card.files]
         before, changed = await checkout.commit("HEAD"), await own_files.changes(checkout)

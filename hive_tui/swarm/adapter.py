@@ -100,6 +100,8 @@ class Adapter:
     """For an agent that sends no `Ready` before its first prompt: an empty composer means ready."""
     human_only = False
     """Only the human may spawn it or send it prompts."""
+    local_only = ""
+    """Why it cannot run on another host, and the way out."""
     permission_modes: Sequence[str] = ()
     models: Sequence[str] = ()
     """Suggestions only."""

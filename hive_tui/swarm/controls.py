@@ -1,8 +1,10 @@
 """The human's and coordinators' hands on a running ling: its pane and its queue."""
 
+import asyncio
+import contextlib
 from dataclasses import dataclass
 
-from hive_tui.core.caller import Caller
+from hive_tui.core.caller import LOCAL, Caller
 from hive_tui.core.text import plain
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service
@@ -13,9 +15,11 @@ from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.panes import Pane
 from hive_tui.swarm.stations import Stations
 from hive_tui.swarm.tasks import Task, Tasks
+from hive_tui.workspace.hosts import HostDown
 
 # Agents' screens cannot be read reliably in less.
 SMALLEST = (80, 24)
+GLANCE_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -38,15 +42,22 @@ class Controls(Service):
         """With colour codes. `size` fits panes that nobody is attached to, from the next look on."""
         fitted = (max(size[0], SMALLEST[0]), max(size[1], SMALLEST[1])) if size else None
         panes: dict[str, Pane] = {}
-        for host in {ling.host for ling in lings if ling.pane}:
-            tmux = self._stations.tmux(host)
-            found = await tmux.survey(
-                [each.pane for each in lings if each.pane and each.host == host], history, False
+        hosts = {ling.host for ling in lings if ling.pane and not ling.unreachable}
+
+        async def look(host: str) -> None:
+            tmux, wanted = (
+                self._stations.tmux(host),
+                [each.pane for each in lings if each.pane and each.host == host],
             )
-            panes |= found
-            for each in found.values():
-                if fitted and each.size != fitted and not each.attached:
-                    await tmux.resize(each, *fitted)
+            with contextlib.suppress(HostDown, TimeoutError):
+                # A link that has gone silent must not freeze the other hosts' panes.
+                async with asyncio.timeout(GLANCE_SECONDS if host != LOCAL and len(hosts) > 1 else None):
+                    panes.update(found := await tmux.survey(wanted, history, False))
+                for each in found.values():
+                    if fitted and each.size != fitted and not each.attached:
+                        await tmux.resize(each, *fitted)
+
+        await asyncio.gather(*map(look, hosts))
         return [
             Glimpse(ling.id, pane.screen or "", not pane.dead)
             if (pane := panes.get(ling.id))

@@ -102,7 +102,7 @@ class Courier(Service):
                 log.warning("Delivery to %s is put off: %s", ling_id, error)
 
     async def _deliver_one(self, ling: Ling) -> bool:
-        if not ling.pane or not self._due(ling):
+        if not ling.pane or ling.unreachable or not self._due(ling):
             return False
         tmux = self._stations.tmux(ling.host)
         pane = await tmux.look(ling.id, ling.pane)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
+from hive_tui.core.caller import LOCAL
 from hive_tui.hivemind.asks import Asks
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service
@@ -13,6 +14,7 @@ from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.stations import Stations
 from hive_tui.swarm.tasks import Status, Tasks
 from hive_tui.swarm.turns import Turns
+from hive_tui.workspace.hosts import HostDown
 
 KEPT_HISTORY = 300
 
@@ -34,7 +36,8 @@ class Endings(Service):
 
     async def start(self) -> None:
         for ling in self._lings.live():
-            if ling.killed:
+            # On another host, that is done once it is reached.
+            if ling.killed and ling.host == LOCAL:
                 self.hive.background(self.kill(ling))
 
     async def kill(self, ling: Ling) -> Ling:
@@ -44,7 +47,13 @@ class Endings(Service):
         self._lings.change(ling.id, killed=True)
         async with self._courier.quiet(ling.id):  # also waits out a launch
             ling = self._lings.get(ling.id)
-            await self._stations.host(ling).end_tree(ling.pid, ling.pid_started, ling.id)
+            try:
+                await self._stations.host(ling).end_tree(ling.pid, ling.pid_started, ling.id)
+            except HostDown:
+                raise HostDown(
+                    f"The link to {ling.host} is down, so {ling.name} is killed when it is back; "
+                    f"`hive host remove {ling.host} --force` gives the host up."
+                ) from None
         await self.finish(ling)
         return self._lings.get(ling.id)
 
@@ -83,6 +92,16 @@ class Endings(Service):
             await step(ling, force)
         host = self._stations.host(ling)
         await host.delete(host.place.ling_folder(ling.id))
+        self._forget(ling)
+
+    def abandon(self, ling: Ling) -> None:
+        """Removes it from the record alone, since its host is gone for good."""
+        with self.store.transaction():
+            if ling.life != "exited":
+                self._record(self._lings.change(ling.id, killed=True), None, lost=False)
+            self._forget(ling)
+
+    def _forget(self, ling: Ling) -> None:
         with self.store.transaction():
             self._lings.change(ling.id, removed=True, token=None)
             for ask in self._asks.pending(agent_id=ling.id):

@@ -28,10 +28,12 @@ class Environments(Service):
         self._local = hive.get(Hosts).local
         self._latest: dict[str, Mapping[str, str]] = {}
         self._seen: dict[str, Mapping[str, str]] = {}
+        self.newest: Mapping[str, str] = os.environ
+        """That of the human's last client, in any project."""
 
     def see(self, project: str, environment: Mapping[str, str]) -> None:
         """A client that only looks may be a cron job or a status bar, so its environment is a last resort."""
-        self._seen[project] = environment
+        self._seen[project] = self.newest = environment
 
     def remember(self, project: str, environment: Mapping[str, str]) -> None:
         """The human has started work with this one."""

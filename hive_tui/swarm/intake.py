@@ -4,6 +4,7 @@ import contextlib
 import json
 from collections.abc import Callable, Iterator
 
+from hive_tui.core.caller import LOCAL
 from hive_tui.hivemind.asks import Asks
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service, log
@@ -59,13 +60,17 @@ class Intake(Service):
     def drain(self) -> None:
         """Comes before anything newer is taken from a ling, so that its events keep their order."""
         for file in sorted(each for each in self.hive.home.spool.iterdir() if each.suffix == ".json"):
-            try:
-                spooled = json.loads(file.read_bytes())
-                if (ling := self._lings.by_token(spooled["token"])) and ling.is_live:
-                    self._record(ling, spooled["key"], spooled["payload"])
-            except (*ODD_PAYLOAD, HiveError):
-                log.exception("The spooled hook %s cannot be read", file.name)
+            self.replay(file.read_bytes(), LOCAL)
             file.unlink()
+
+    def replay(self, content: bytes, host: str) -> None:
+        """One file from a host's spool. It counts once, however often it comes."""
+        try:
+            spooled = json.loads(content)
+            if (ling := self._lings.by_token(spooled["token"])) and ling.is_live and ling.host == host:
+                self._record(ling, spooled["key"], spooled["payload"])
+        except (*ODD_PAYLOAD, HiveError):
+            log.exception("A spooled hook on %s cannot be read", host)
 
     def _record(self, ling: Ling, key: str, payload: Payload) -> list[str] | None:
         """The asks to wait for. A hook that timed out spools an event that we may have taken, hence `once`."""

@@ -96,7 +96,8 @@ class Launching(Service):
             raise HiveError(f"{ling.name}'s directory {ling.cwd} is gone; restore it, or remove the ling.")
         folder = host.place.ling_folder(ling.id)
         recipe = self.recipe(ling.id)
-        launch = await self._plan(ling, recipe, inherited)
+        inherited = host.carried(inherited)
+        launch = await self._plan(ling, recipe, {**host.basics, **inherited})
         token = secrets.token_urlsafe(32)
         identity = {"HIVE_TOKEN": token, "HIVE_LING": ling.id, "CLAUDE_SWARM_SLAVE_ID": ling.id}
         variables = {**inherited, **recipe.variables, **launch.variables, **identity}
@@ -105,6 +106,8 @@ class Launching(Service):
             "argv": launch.argv,
             "cwd": ling.cwd,
             "environment": {name: value for name, value in variables.items() if value is not None},
+            "inherit": host.remote,
+            "unset": [name for name, value in variables.items() if value is None],
             "bin": str(host.place.bin),
             "exit_file": str(folder / "exit"),
         }
@@ -114,7 +117,9 @@ class Launching(Service):
         orders_file = host.place.runtime / f"{ling.id}.json"
         await host.write(orders_file, json.dumps(orders).encode())
         try:
-            return await tmux.open(ling.id, ling.name, [*host.link_argv, "launch", str(orders_file)])
+            return await tmux.open(
+                ling.id, ling.name, host.logged_in([*host.link_argv, "launch", str(orders_file)])
+            )
         except HiveError:
             await host.delete(orders_file)
             raise
@@ -122,9 +127,8 @@ class Launching(Service):
     async def _plan(self, ling: Ling, recipe: Recipe, environment: Mapping[str, str]) -> Launch:
         host, adapter = self._stations.host(ling), self._adapters.of(ling)
         settings = []
-        for file in adapter.settings_files(
-            Path(ling.cwd), Path(self._lings.as_caller(ling).project.root), environment
-        ):
+        root = (ling.worktree or ling.cwd) if host.remote else self._lings.as_caller(ling).project.root
+        for file in adapter.settings_files(Path(ling.cwd), Path(root), environment):
             with contextlib.suppress(OSError):
                 settings.append(await host.read(file))
         plan = Plan(
@@ -147,5 +151,6 @@ class Launching(Service):
         program = launch.program or launch.argv[0]
         if not await host.which(program, environment, plan.cwd):
             way_out = adapter.install_hint or "install it, or give its path"
-            raise HiveError(f"`{program}` is not on PATH or is not a program; {way_out}.")
+            where = f" on {host.name}" * host.remote
+            raise HiveError(f"`{program}` is not on PATH{where} or is not a program; {way_out}.")
         return launch

@@ -55,6 +55,8 @@ class Ling:
     worktree: str | None
     context_fill: float | None
     """The share of the model's context that is in use, from 0 to 1."""
+    unreachable: str | None = None
+    """Why nothing can be known of it for now."""
 
     @property
     def is_live(self) -> bool:
@@ -71,6 +73,8 @@ def state_of(ling: Ling, open_asks: int) -> tuple[State, str | None]:
         return "exited", "killed" if ling.killed else None
     if ling.life == "lost":
         return "lost", "its pane is gone"
+    if ling.unreachable:
+        return "blocked", ling.unreachable
     if open_asks:
         return "asking", None
     if reason := ling.hold or ling.dialog:

@@ -39,7 +39,9 @@ class Outfit(Params):
     base: str | None = Field(
         None, max_length=500, pattern=r"^[^\x00]*$", description="Where that branch begins. Default: HEAD."
     )
-    host: str | None = Field(None, description="The machine to run on. Default: this one.")
+    host: str | None = Field(
+        None, description="The machine to run on; `any` picks the one with the most free slots."
+    )
 
 
 class Order(Outfit):

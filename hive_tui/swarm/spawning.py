@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hive_tui.config.sections.spawn import SpawnSettings
-from hive_tui.core.caller import LOCAL, Caller, Project
+from hive_tui.core.caller import Caller, Project
 from hive_tui.core.problems import choices
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service
@@ -20,8 +20,8 @@ from hive_tui.swarm.launching import Launching
 from hive_tui.swarm.ling import Ling
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.order import Order
-from hive_tui.workspace.hosts import Host, Hosts
-from hive_tui.workspace.projects import Projects
+from hive_tui.swarm.placing import Placing
+from hive_tui.workspace.hosts import Host, HostDown, Hosts
 
 
 @dataclass
@@ -65,17 +65,16 @@ class Spawner(Service):
         self._launching = hive.get(Launching)
         self._courier = hive.get(Courier)
         self._endings = hive.get(Endings)
+        self._placing = hive.get(Placing)
         self.known_tools: Collection[str] = ()
         self.shapers: list[Callable[[Draft], Awaitable[None]]] = []
         """Run in order on each draft. They change nothing but the draft, since it may be only a preview."""
 
     async def draft(self, caller: Caller, order: Order, preview: bool = False) -> Draft:
-        project, cwd = caller.project, caller.directory
-        if order.cwd:
-            project, cwd = await self.hive.get(Projects).enter(caller, order.cwd)
+        host = await self._placing.host(caller, order)
+        order, project, cwd = await self._placing.directory(caller, order, host)
         self.hive.config.check(project)
         order = profiles.applied(self.hive.config, caller, project, order)
-        host = self.hive.get(Hosts).get(order.host or LOCAL)
         environment = await self._environments.of(caller)
         adapter = await self._adapter(caller, order, host, environment)
         recipe = Recipe(argv=order.argv or [], permission_mode=order.permission_mode)
@@ -107,12 +106,15 @@ class Spawner(Service):
         """Safe to repeat with the same `ling_id`. A failure leaves nothing behind."""
         warnings: list[str] = []
         if not self._lings.by_id(ling_id):
-            draft = await self.draft(caller, order)
-            await self._free_name(draft)
-            self._record(draft, ling_id)
+            async with self._placing.slot(caller, order) as placed:
+                draft = await self.draft(caller, placed)
+                await self._free_name(draft)
+                self._record(draft, ling_id)
             warnings = draft.warnings
         try:
             ling = await self._launching.launch(ling_id, await self._environments.of(caller))
+        except HostDown:
+            raise  # Its pane may have opened. The watcher sees to it when the link is back.
         except Exception:
             if not (failed := self._lings.get(ling_id)).killed:
                 await self._unmake(failed)
@@ -134,9 +136,12 @@ class Spawner(Service):
         )
         adapter = adapter or await self._adapters.first_installed(host, environment)
         if adapter is None:
+            where = f" on {host.name}" * host.remote
             raise HiveError(
-                "No agent program is on PATH; install one, spawn with `--agent shell`, or try `hive demo`."
+                f"No agent program is on PATH{where}; install one, spawn with `--agent shell`, or try `hive demo`."
             )
+        if adapter.local_only and host.remote:
+            raise HiveError(f"The {adapter.name} agent cannot run on {host.name}: {adapter.local_only}.")
         if adapter.human_only and not caller.is_human:
             raise HiveError(f"Only the human may spawn a {adapter.name} ling; name another agent.")
         if (mode := order.permission_mode) and mode not in adapter.permission_modes:

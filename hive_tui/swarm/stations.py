@@ -25,6 +25,9 @@ class Stations(Service):
             self._tmux[host_name] = Tmux(self._hosts.get(host_name))
         return self._tmux[host_name]
 
+    def forget(self, host_name: str) -> None:
+        self._tmux.pop(host_name, None)
+
     async def equip(self, host: Host) -> None:
         """The scripts keep their paths from one install to the next, so running lings follow an upgrade."""
         place = host.place

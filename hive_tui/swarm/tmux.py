@@ -143,14 +143,27 @@ class Tmux:
         target = f"={ling_id}:"
         # A preview may have fixed the window's size.
         commands = ["set", "-wu", "-t", target, "window-size", ";", "attach", "-t", target]
-        return [self.locate(), "-S", str(self._host.place.tmux_socket), *commands]
+        # ssh brings no locale along.
+        options = ["-u"] * self._host.remote + ["-S", str(self._host.place.tmux_socket)]
+        return self._host.on_terminal([self.locate(), *options, *commands])
 
     async def _run(self, *commands: Command, tolerate: str | None = None) -> list[str]:
         """With `tolerate`, that complaint is no failure, and neither is a server that is not running."""
+        words = [word for command in commands for word in (*command, ";")][:-1]
+        code, rows, complaint = await (self._there(words) if self._host.remote else self._here(words))
+        if code and not (tolerate and (tolerate in complaint or _NO_SERVER.search(complaint))):
+            raise TmuxError(f"tmux refused ({complaint or code}); hive needs tmux 3.2 or newer.")
+        return rows
+
+    async def _there(self, words: list[str]) -> tuple[int, list[str], str]:
+        argv = [self.locate(), "-u", "-S", str(self._host.place.tmux_socket), "-f", str(self._config), *words]
+        done = await self._host.run(argv, timeout=TIMEOUT_SECONDS)
+        return done.code, done.text.rstrip("\n").split("\n"), " ".join(done.errors.splitlines())
+
+    async def _here(self, words: list[str]) -> tuple[int, list[str], str]:
         server = libtmux.Server(
             socket_path=self._host.place.tmux_socket, config_file=str(self._config), tmux_bin=self.locate()
         )
-        words = [word for command in commands for word in (*command, ";")][:-1]
         try:
             # -u: in the C locale tmux would otherwise mangle tabs and wide characters.
             done = await asyncio.wait_for(asyncio.to_thread(server.cmd, "-u", *words), TIMEOUT_SECONDS)
@@ -160,10 +173,7 @@ class Tmux:
         except libtmux.exc.TmuxCommandNotFound:
             missing, self._program = self._program, None
             raise TmuxError(f"{missing} is gone; install tmux again.") from None
-        complaint = " ".join(done.stderr)
-        if done.returncode and not (tolerate and (tolerate in complaint or _NO_SERVER.search(complaint))):
-            raise TmuxError(f"tmux refused ({complaint or done.returncode}); hive needs tmux 3.2 or newer.")
-        return done.stdout
+        return done.returncode, done.stdout, " ".join(done.stderr)
 
 
 def _is_ours(pane: Pane) -> str:

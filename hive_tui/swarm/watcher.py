@@ -20,6 +20,7 @@ from hive_tui.swarm.panes import Pane
 from hive_tui.swarm.signals import Ready, TurnEnded
 from hive_tui.swarm.stations import Stations
 from hive_tui.swarm.turns import Turns
+from hive_tui.workspace.hosts import HostDown
 
 TICK_SECONDS = 1.0
 LARGE_SWARM = 200
@@ -82,6 +83,8 @@ class Watcher(Service):
         while lings := [ling for ling in self._lings.live() if ling.host == host]:
             try:
                 await self._tick(host, lings)
+            except HostDown:
+                pass  # Its lings show that.
             except HiveError as error:
                 log.warning("No look at the panes on %s: %s", host, error)
             except Exception:

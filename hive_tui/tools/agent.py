@@ -135,4 +135,5 @@ async def kinds(call: Call, params: Params) -> dict[str, Any]:
     }
     first = await adapters.first_installed(host, environment)
     default = config.get(SpawnSettings, call.caller.project).agent or (first and first.name)
-    return {"kinds": list(rows.values()), "default": default}
+    others = {each.name: each.agents for each in call.get(Hosts).others()}
+    return {"kinds": list(rows.values()), "default": default, "hosts": others}

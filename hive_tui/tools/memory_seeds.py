@@ -19,7 +19,7 @@ class SeedParams(Params):
 
     def folders(self, call: Call) -> list[SeedFolder]:
         seeds = call.get(Seeds)
-        return [seeds.folder_in(call.caller.directory)] if self.directory else seeds.folders()
+        return [seeds.folder_in(call.caller.local_directory)] if self.directory else seeds.folders()
 
 
 @tool.command(reads=True)

@@ -124,7 +124,7 @@ class FileParams(Params):
 
     def file(self, call: Call) -> Path:
         # Path.expanduser raises for an unknown user, where a shell leaves the name as it is.
-        path = call.caller.directory / os.path.expanduser(self.path)  # noqa: PTH111
+        path = call.caller.local_directory / os.path.expanduser(self.path)  # noqa: PTH111
         if path.exists() and not path.is_file():
             raise HiveError(f"{path} is not a file; name one, such as memory.json.")
         return path

@@ -44,9 +44,11 @@ async def git(
 ) -> Finished:
     """Put outside text after `--` or `--end-of-options`, or on `stdin`. `variables` go over the environment."""
     base = {name: value for name, value in (environment or os.environ).items() if name not in _REDIRECTS}
-    run = host.run if host else programs.run
-    finished = await run(
-        ["git", *arguments], cwd, {**base, **_UNATTENDED, **(variables or {})}, stdin, timeout
+    argv, own = ["git", *arguments], {**_UNATTENDED, **(variables or {})}
+    finished = await (
+        host.run(argv, cwd, base, stdin, timeout, own)
+        if host
+        else programs.run(argv, cwd, base | own, stdin, timeout)
     )
     if check and finished.code:
         raise GitError(f"git {arguments[0]} failed: {one_line(finished.errors or finished.text, 600)}")

@@ -1,12 +1,14 @@
 """A host is a machine that lings run on. Their files, processes, tmux and git are reached only through it."""
 
 import asyncio
+import contextlib
 import os
 import shutil
 import sys
 import termios
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 from hive_tui import link
@@ -20,17 +22,65 @@ from hive_tui.workspace.programs import Finished
 
 # Threads of their own: on the loop's, ending a whole swarm made tmux calls time out in the queue.
 _ENDERS = ThreadPoolExecutor(4, thread_name_prefix="end")
+ANY = "any"
+SETTLE_SECONDS = 3
+
+
+class HostDown(HiveError):
+    """The link to a host is broken. What was asked of it may or may not have been done."""
+
+
+@dataclass(frozen=True)
+class GitRoute:
+    """How this machine's git reaches a repository on a host."""
+
+    url: str
+    git: str
+    variables: Mapping[str, str]
 
 
 class Host:
     """This machine."""
 
     name = LOCAL
+    remote = False
+    slots = 0
+    problem: str | None = None
+    """Why it cannot be reached."""
+    basics: Mapping[str, str] = {}
+    """Another host's own HOME, PATH and SHELL."""
+    agents: list[str]
+    """Those that another host had when it was last reached."""
 
     def __init__(self, place: Place) -> None:
         self.place = place
         self.link_argv = [sys.executable, "-I", "-S", str(Path(link.__file__).with_name("run.py"))]
         self.cli_argv = [sys.executable, "-P", "-m", "hive_tui"]
+
+    async def reach(self, again: bool = False) -> None:
+        """Returns once `problem` is known. `again` tries a host that is down once more."""
+
+    async def fetch_spool(self) -> None:
+        """Hands the hub what hooks have spooled on another host."""
+
+    def carried(self, environment: Mapping[str, str]) -> dict[str, str]:
+        """The part of the user's environment that goes to this host."""
+        return dict(environment)
+
+    def takes_included_files(self) -> bool:
+        return True
+
+    def logged_in(self, argv: Sequence[str]) -> list[str]:
+        """A pane's command, with what a login on another host sets up."""
+        return list(argv)
+
+    def on_terminal(self, argv: Sequence[str]) -> list[str]:
+        """What the user's terminal runs to have `argv` run here."""
+        return list(argv)
+
+    @contextlib.asynccontextmanager
+    async def git_route(self, path: Path) -> AsyncIterator[GitRoute]:
+        yield GitRoute(str(path), "git", {})
 
     def tmux_program(self, environment: Mapping[str, str]) -> str | None:
         return shutil.which("tmux", path=environment.get("PATH"))
@@ -42,7 +92,11 @@ class Host:
         environment: Mapping[str, str] | None = None,
         stdin: bytes = b"",
         timeout: float = 60,
+        variables: Mapping[str, str] | None = None,
     ) -> Finished:
+        """`environment` is the user's, and reaches only this machine whole. `variables` are hive's own."""
+        if variables:
+            environment = {**(os.environ if environment is None else environment), **variables}
         return await programs.run(argv, cwd, environment, stdin, timeout)
 
     async def which(self, program: str, environment: Mapping[str, str], cwd: Path) -> str | None:
@@ -125,6 +179,21 @@ class Hosts(Service):
         super().__init__(hive)
         self.local = Host(hive.home)
         self.known: dict[str, Host] = {LOCAL: self.local}
+
+    def others(self) -> list[Host]:
+        return [host for host in self.known.values() if host.remote]
+
+    async def settle(self) -> None:
+        """Just after the hub's start: waits until it is known who is up, but for a slow host only if no other is."""
+        trying = {asyncio.ensure_future(host.reach()) for host in self.others()}
+        try:
+            while trying:
+                trying = (await asyncio.wait(trying, timeout=SETTLE_SECONDS))[1]
+                if any(not host.problem for host in self.others()):
+                    break
+        finally:
+            for each in trying:
+                each.cancel()
 
     def get(self, name: str) -> Host:
         if name not in self.known:

@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from hive_tui.core.caller import Caller, Project
+from hive_tui.core.caller import LOCAL, Caller, Project
 from hive_tui.core.ids import new_id
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Service
@@ -35,6 +35,11 @@ class Projects(Service):
 
     async def enter(self, caller: Caller, given: str) -> tuple[Project, Path]:
         """The project and real path of a directory that a caller names. A ling cannot leave its project."""
+        if caller.host != LOCAL:
+            inside = Path(os.path.normpath(caller.directory / given))
+            if given.startswith("~") or not inside.is_relative_to(caller.directory):
+                raise HiveError(f"{given[:300]} is outside your directory on {caller.host}; stay within it.")
+            return caller.project, inside
         try:
             directory = (caller.directory / Path(given).expanduser()).resolve()
             exists = directory.is_dir()

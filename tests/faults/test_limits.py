@@ -18,7 +18,7 @@ HUMAN_ALONE = {
     "hivemind.respond", "hivemind.dismiss", "hivemind.history", "agent.type", "agent.merge", "agent.remove",
     "agent.peek", "agent.attach", "agent.seen", "agent.prompt", "memory.cleanup", "memory.reindex", "memory.export",
     "memory.import", "memory.seed_sync", "kanban.export", "preset.migrate", "project.list", "project.relink",
-    "github.publish",
+    "github.publish", "agent.host_add", "agent.host_remove",
 }  # fmt: skip
 
 

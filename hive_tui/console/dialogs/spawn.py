@@ -17,6 +17,7 @@ from hive_tui.console.records import COMMAND, SHELL, Kinds, Ling
 from hive_tui.console.widgets.choice import Choice
 from hive_tui.console.widgets.composer import Composer
 from hive_tui.console.widgets.field import Field
+from hive_tui.core.caller import LOCAL
 from hive_tui.link.errors import HiveError
 
 UNSET, NO_ROLE = "as set up", "no role"
@@ -42,7 +43,7 @@ class SpawnDialog(Form[str]):
         self._command = self._input("command", "a program and its arguments")
         self._model = self._input("model", "")
         self._presets = self._input("presets", "such as tdd, clarity; → completes")
-        self._place = Choice(id="place")
+        self._host, self._place = Choice(id="host"), Choice(id="place")
         self._job = Composer(self._left("task"), id="task")
         self._advice = Static(id="advice")
         self._fitted_to = ""
@@ -52,6 +53,7 @@ class SpawnDialog(Form[str]):
         yield Field("Agent", self._agent)
         yield Field("Command", self._command)
         yield Field("Task", self._job)
+        yield Field("Host", self._host)
         yield Field("Works in", self._place)
         yield Field("Model", self._model)
         yield Field("Permissions", self._mode)
@@ -85,7 +87,24 @@ class SpawnDialog(Form[str]):
             self.hive.hint("No coding agent is installed. `hive demo` shows a swarm at work.")
         )
         self._advice.display = not agents
+        self._host.offer(kinds.host_choices, self._host.value or self._left("host"))
+        self._need(self._host, bool(kinds.hosts))
         self._fit_agent()
+
+    @on(Choice.Changed, "#host")
+    def _follow_host(self) -> None:
+        """An agent that the chosen host is not known to have gives way to one that it has."""
+        kinds = self.hive.swarm.kinds
+        there = kinds.hosts.get(self._host.value)
+        lacking = there is not None and self._agent.value not in (*there, SHELL, COMMAND)
+        if lacking and self._host.has_focus:
+            self._agent.offer(self._agent.words, next(iter(there or ()), SHELL))
+        self._fit_host()
+
+    def _fit_host(self) -> None:
+        """This directory is not on another host, so there a ling always has a worktree."""
+        in_git = Path(self.hive.swarm.project.root, ".git").exists()
+        self._need(self._place, in_git and self._host.value in ("", LOCAL))
 
     @on(Choice.Changed, "#agent")
     def _fit_agent(self) -> None:
@@ -104,7 +123,7 @@ class SpawnDialog(Form[str]):
         )
         self._job.placeholder = "What should it do?" if kind else "A first line to type into it, if any"
         self._need(self._command, agent == COMMAND)
-        self._need(self._place, Path(self.hive.swarm.project.root, ".git").exists())
+        self._fit_host()
         self._need(self._mode, bool(modes))
         for control in (self._model, self._role, self._presets):
             self._need(control, kind is not None)
@@ -156,7 +175,8 @@ class SpawnDialog(Form[str]):
             agent=None if agent == COMMAND else agent,
             argv=self._argv() if agent == COMMAND else None,
             task=self._job.text.strip() or None,
-            worktree=self._wanted(self._place) == WORKTREE,
+            host=self._wanted(self._host),
+            worktree=self._wanted(self._place) == WORKTREE or self._host.value not in ("", LOCAL),
             model=self._wanted(self._model),
             permission_mode=self._wanted(self._mode),
             role=self._wanted(self._role),

@@ -10,6 +10,7 @@ from hive_tui.swarm.agents.native import Native
 class Ollama(Native):
     name = "ollama"
     summary = "hive's own agent, on Ollama"
+    local_only = "it is a part of hive; spawn it here, with OLLAMA_HOST naming the Ollama that it should use"
     permission_modes = ("ask", "edits", "all")
     supports = frozenset({"model", "system_prompt"})
     more_tools = frozenset({"fs", "git"})

@@ -8,6 +8,7 @@ from hive_tui.config.sections.worktrees import WorktreeSettings
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service
 from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.worktrees.mirrors import Mirrors
 from hive_tui.swarm.worktrees.records import Worktree, Worktrees
 from hive_tui.swarm.worktrees.work import Work
 from hive_tui.workspace import changes, combining, leftovers
@@ -32,12 +33,14 @@ class Losses(Service):
         self, ling: Ling, worktree: Worktree, repository: Checkout, own_tip: str | None
     ) -> Stock:
         checkout = await self._work.present(ling)
-        registered = (await repository.worktrees()).get(Path(worktree.path))
-        if not (checkout or own_tip or (registered and await repository.commit(registered["HEAD"]))):
+        owner = await self.hive.get(Mirrors).owner(ling)
+        registered = (await owner.worktrees()).get(Path(worktree.path))
+        if not (checkout or own_tip or (registered and await owner.commit(registered["HEAD"]))):
             return Stock()
         snapshot = await self._work.snapshot(ling)
         heads = [*filter(None, [snapshot.head, own_tip])]
         heads += await leftovers.abandoned_heads(checkout) if checkout else []
+        await self.hive.get(Mirrors).bring(ling, *heads)
         stock = Stock([snapshot.commit, *heads])
         if snapshot.uncommitted and not await self._is_in(worktree, repository, snapshot.commit):
             files = await changes.between(

@@ -1,5 +1,6 @@
 """Making a planned worktree just before its ling's launch. Each stage can be taken up again after a crash."""
 
+import dataclasses
 import itertools
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,6 +13,7 @@ from hive_tui.swarm.ling import Ling
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.stations import Stations
 from hive_tui.swarm.worktrees import setup
+from hive_tui.swarm.worktrees.mirrors import Mirrors
 from hive_tui.swarm.worktrees.planning import slug
 from hive_tui.swarm.worktrees.records import Worktree, Worktrees
 from hive_tui.swarm.worktrees.removal import Removal
@@ -34,16 +36,19 @@ class Making(Service):
             return
         if worktree.stage == "removing":
             raise HiveError(f"{ling.name}'s worktree is being removed; spawn a new ling.")
-        root = (await self._worktrees.repository(ling.project)).path
+        mirrors = self.hive.get(Mirrors)
+        home = dataclasses.replace(await self._worktrees.repository(ling.project), environment=environment)
         checkout = Checkout(self.hive.get(Stations).host(ling), Path(worktree.path), environment)
-        repository = checkout.at(root)
+        repository = checkout.at((await mirrors.owner(ling)).path)
         if worktree.branch:
             # What an earlier try started may have outlived its hub.
             await checkout.host.end_tree(None, None, ling.id)
         if worktree.stage == "planned":
-            async with self._worktrees.lock(ling.project):
+            async with self._worktrees.lock(ling.project, ling.host):
+                await mirrors.prepare(ling, worktree)
                 await self._add(ling, worktree, repository)
-        copied = await setup.copy_included([repository.at(Path(worktree.source)), repository], checkout)
+        sources = [home.at(Path(worktree.source)), home] if checkout.host.takes_included_files() else []
+        copied = await setup.copy_included(sources, checkout)
         if worktree.setup:
             await self._set_up(ling, worktree.setup, checkout)
         # The folder that the spawn came from may hold no tracked file.

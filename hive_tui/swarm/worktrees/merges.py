@@ -14,12 +14,14 @@ from hive_tui.swarm.courier import Courier
 from hive_tui.swarm.ling import Ling
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.worktrees.branches import Branches
+from hive_tui.swarm.worktrees.mirrors import Mirrors
 from hive_tui.swarm.worktrees.records import Worktree, Worktrees
 from hive_tui.swarm.worktrees.reviews import Reviews
 from hive_tui.swarm.worktrees.work import Work
 from hive_tui.workspace import advancing, changes, combining, leftovers, snapshots
 from hive_tui.workspace.checkout import HEADS, Checkout, some
 from hive_tui.workspace.combining import Conflict, Strategy, Target
+from hive_tui.workspace.hosts import Hosts
 from hive_tui.workspace.snapshots import Snapshot
 
 CUT_SHORT = "a merge was cut short; merge again"
@@ -75,6 +77,8 @@ class Merges(Service):
 
     async def merge(self, caller: Caller, ling: Ling, wish: Wish, key: str) -> Outcome:
         """Safe to repeat with the same `key`."""
+        # A link that has gone silent shows here, before other lings' merges would queue behind this one.
+        await self.hive.get(Hosts).get(ling.host).fetch_spool()
         async with self._worktrees.lock(ling.project):
             worktree = self._worktrees.get(ling.id)
             if not worktree or worktree.stage != "ready":
@@ -90,6 +94,7 @@ class Merges(Service):
             try:
                 return await self._merge(ling, worktree, repository, snapshot, target, wish, key)
             except Conflict as conflict:
+                await self.hive.get(Mirrors).send_branch(ling, target.branch)
                 return self._conflicted(caller, ling, target, wish, conflict.files, key)
 
     async def _check(self, ling: Ling, snapshot: Snapshot, target: Target, wish: Wish) -> None:

@@ -56,6 +56,10 @@ class Planning(Service):
         base, target = await self._base(here, order.base)
         if not order.base and await here.text("status", "--porcelain", "--untracked-files=no"):
             draft.warnings.append(f"The uncommitted changes in {top} are not in the new worktree.")
+        if not draft.host.takes_included_files() and Path(top, setup.INCLUDE_FILE).is_file():
+            draft.warnings.append(
+                f"The files in {setup.INCLUDE_FILE} stay on this machine; `hosts.copy_included` sends them."
+            )
         plan = _Plan(Path(top), base, target, self._setup(draft))
         draft.sections.append(_BRIEFING)
         draft.on_record.append(lambda ling: self._record(draft, plan, ling.id))
@@ -111,8 +115,9 @@ class Planning(Service):
             "PORT": str(ports[0]),
             "HIVE_PORT": str(ports[0]),
             "HIVE_LAST_PORT": str(ports[-1]),
-            "HIVE_PROJECT_ROOT": draft.project.root,
         }
+        if not draft.host.remote:
+            draft.recipe.variables["HIVE_PROJECT_ROOT"] = draft.project.root
         self.store.update("ling_files", ling_id, recipe=draft.recipe)
         inside = draft.cwd.relative_to(plan.source) if draft.cwd.is_relative_to(plan.source) else Path()
         self.hive.get(Lings).change(ling_id, worktree=str(path), cwd=str(path / inside))

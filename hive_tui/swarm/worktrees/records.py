@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from hive_tui.core.caller import LOCAL
 from hive_tui.runtime import Hive, Service
 from hive_tui.swarm.environments import Environments
 from hive_tui.swarm.ling import Ling
@@ -50,9 +51,9 @@ class Worktrees(Service):
     def all(self) -> list[Worktree]:
         return self.store.all(Worktree, "SELECT * FROM worktrees")
 
-    def lock(self, project: str) -> asyncio.Lock:
-        """Held around every change to the project's git state."""
-        return self._locks[project]
+    def lock(self, project: str, host: str = LOCAL) -> asyncio.Lock:
+        """Held around every change to the project's git state on a host."""
+        return self._locks[f"{project} {host}"]
 
     async def repository(self, project: str) -> Checkout:
         """The project's own repository, on this machine."""

@@ -3,6 +3,7 @@
 import contextlib
 from pathlib import Path
 
+from hive_tui.core.caller import LOCAL
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service, log
 from hive_tui.swarm.endings import Endings
@@ -10,9 +11,11 @@ from hive_tui.swarm.ling import Ling
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.stations import Stations
 from hive_tui.swarm.worktrees.losses import Losses, Stock
+from hive_tui.swarm.worktrees.mirrors import Mirrors
 from hive_tui.swarm.worktrees.records import Worktree, Worktrees
 from hive_tui.workspace import advancing
 from hive_tui.workspace.checkout import HEADS, Checkout, some
+from hive_tui.workspace.hosts import HostDown
 
 
 def _saved_as(worktree: Worktree) -> str:
@@ -52,7 +55,7 @@ class Removal(Service):
             await self._endings.remove(ling, force=True)
 
     async def _remove(self, ling: Ling, force: bool) -> None:
-        async with self._worktrees.lock(ling.project):
+        async with self._worktrees.lock(ling.project, ling.host):
             if not (worktree := self._worktrees.get(ling.id)):
                 return
             self._check_unused(ling, worktree)
@@ -66,11 +69,14 @@ class Removal(Service):
                     raise
                 log.warning("%s is left in place: %s", worktree.path, fault)
             else:
-                await self.clear(worktree, repository, tip)
+                owner = await self.hive.get(Mirrors).owner(ling)
+                if not owner.host.remote or await owner.host.is_directory(owner.path):
+                    await self.clear(worktree, owner, tip)
             with self.store.transaction():
                 self.store.run("DELETE FROM worktrees WHERE id = ?", ling.id)
                 sql = "UPDATE worktrees SET target = ? WHERE project = ? AND target = ?"
-                self.store.run(sql, worktree.target, ling.project, worktree.branch)
+                if ling.host == LOCAL:
+                    self.store.run(sql, worktree.target, ling.project, worktree.branch)
 
     async def _release(self, ling: Ling, worktree: Worktree, repository: Checkout, force: bool) -> str | None:
         """Records that the worktree may go. Returns the commit at which its branch may go too."""
@@ -79,8 +85,10 @@ class Removal(Service):
         if worktree.stage == "removing":
             return worktree.last_tip
         try:
-            tip = await repository.commit(f"{HEADS}{worktree.branch}")
+            tip = await (await self.hive.get(Mirrors).owner(ling)).commit(f"{HEADS}{worktree.branch}")
             stock = await self.hive.get(Losses).take_stock(ling, worktree, repository, tip)
+        except HostDown:
+            raise
         except HiveError as fault:
             raise _Unreadable(
                 f"hive cannot tell what {worktree.path} holds ({fault}); "

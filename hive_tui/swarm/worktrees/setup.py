@@ -67,7 +67,9 @@ async def run(
         str(log),
     ]
     running = asyncio.ensure_future(
-        worktree.host.run(argv, worktree.path, {**worktree.environment, **variables}, timeout=seconds + 60)
+        worktree.host.run(
+            argv, worktree.path, worktree.environment, timeout=seconds + 60, variables=variables
+        )
     )
     try:
         async with asyncio.timeout(seconds):

@@ -4,6 +4,7 @@ from hive_tui.core.text import one_line
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service
 from hive_tui.swarm.ling import Ling
+from hive_tui.swarm.worktrees.mirrors import Mirrors
 from hive_tui.swarm.worktrees.records import Worktree, Worktrees
 from hive_tui.workspace import snapshots
 from hive_tui.workspace.checkout import HEADS, Checkout
@@ -17,6 +18,7 @@ class Work(Service):
     def __init__(self, hive: Hive) -> None:
         super().__init__(hive)
         self._worktrees = hive.get(Worktrees)
+        self._mirrors = hive.get(Mirrors)
 
     async def present(self, ling: Ling) -> Checkout | None:
         """None if someone has deleted the ling's folder."""
@@ -24,9 +26,14 @@ class Work(Service):
         return checkout if await checkout.host.is_directory(checkout.path) else None
 
     async def snapshot(self, ling: Ling) -> Snapshot:
+        snapshot = await self._snapshot_there(ling)
+        await self._mirrors.bring(ling, snapshot.commit)
+        return snapshot
+
+    async def _snapshot_there(self, ling: Ling) -> Snapshot:
         if checkout := await self.present(ling):
             return await snapshots.take(checkout, await self._worktrees.copied(ling))
-        repository = await self._worktrees.repository(ling.project)
+        repository = await self._mirrors.owner(ling)
         registered = (await repository.worktrees()).get((await self._worktrees.checkout(ling)).path, {})
         if head := await repository.commit(registered.get("HEAD") or f"{HEADS}{ling.branch}"):
             return Snapshot(head, await repository.tree(head), head)
@@ -34,7 +41,9 @@ class Work(Service):
 
     async def commit(self, ling: Ling, message: str) -> str:
         if checkout := await self.present(ling):
-            return await snapshots.commit_all(checkout, message, await self._worktrees.copied(ling))
+            head = await snapshots.commit_all(checkout, message, await self._worktrees.copied(ling))
+            await self._mirrors.bring(ling, head)
+            return head
         return (await self.snapshot(ling)).commit
 
     async def target(self, worktree: Worktree, work: str, into: str | None = None) -> Target:

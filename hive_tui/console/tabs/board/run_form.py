@@ -15,6 +15,8 @@ class RunForm(OutfitForm[dict[str, str]]):
 
     def body(self) -> ComposeResult:
         yield Field("At once", self.line("max_slots", "how many lings"))
+        if (kinds := self.hive.swarm.kinds).hosts:
+            yield Field("Host", self.choice("host", kinds.host_choices))
         yield from self.outfit_fields(permissions=True)
 
     async def send(self) -> dict[str, str]:

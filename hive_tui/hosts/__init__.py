@@ -1,0 +1,1 @@
+"""Lings on other machines, over OpenSSH."""

@@ -1,0 +1,65 @@
+"""ssh's command lines, and its complaints as sentences."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from hive_tui.core.text import one_line
+from hive_tui.link.errors import HiveError
+
+FAILED = 255
+# These go over the user's config. A silent link is given up after about ten seconds.
+_OPTIONS = (
+    "BatchMode=yes", "StrictHostKeyChecking=yes", "ConnectTimeout=10", "ServerAliveInterval=2",
+    "ServerAliveCountMax=4", "ControlPersist=no", "ClearAllForwardings=yes", "RemoteCommand=none",
+    "PermitLocalCommand=no",
+)  # fmt: skip
+_CAUSES = {
+    "IDENTIFICATION HAS CHANGED": "The host key of {0} has changed; find out why before you trust the new one.",
+    "Host key verification failed": "The host key of {0} is not known; run `ssh {0}` once to check and accept it.",
+    "Permission denied (": "{0} refused your key; add it with `ssh-copy-id {0}`, or load it with `ssh-add`.",
+    "Could not resolve hostname": "There is no machine {0}; check the name, or your ssh config.",
+}
+
+
+class Refused(HiveError):
+    """The host is there, and trying again soon would only get the user banned."""
+
+
+class Ssh:
+    def __init__(self, target: str, environment: Mapping[str, str]) -> None:
+        self.target = target
+        self.environment = {**environment, "SSH_ASKPASS_REQUIRE": "never"}
+        if not (found := shutil.which("ssh", path=environment.get("PATH"))):
+            raise HiveError("`ssh` is not on PATH; install OpenSSH's client.")
+        self._program = found
+
+    def connecting(self, command: str, control: Path | None = None) -> list[str]:
+        """A connection of its own, by the user's config. Given `control`, others can ride on it."""
+        sharing = ["-M", "-S", str(control)] if control else ["-S", "none"]
+        options = [f"-o{option}" for option in _OPTIONS]
+        return [self._program, "-Tax", *sharing, *options, "--", self.target, command]
+
+    def riding(self, control: Path) -> list[str]:
+        """To be followed by any host name. With no config it sends no variable, and it cannot dial by itself."""
+        return [
+            self._program,
+            "-F",
+            os.devnull,
+            "-S",
+            str(control),
+            "-oProxyCommand=false",
+            "-oBatchMode=yes",
+        ]
+
+    def failure(self, errors: str) -> HiveError:
+        for sign, sentence in _CAUSES.items():
+            if sign in errors:
+                return (HiveError if "resolve" in sign else Refused)(sentence.format(self.target))
+        said = last_words(errors) or "the connection ended"
+        return HiveError(f"ssh cannot reach {self.target} ({said}); check that `ssh {self.target}` works.")
+
+
+def last_words(errors: str) -> str:
+    return one_line(errors.strip().rpartition("\n")[2], 200).rstrip(".")
