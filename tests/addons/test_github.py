@@ -172,9 +172,12 @@ def test_each_failure_names_its_cause(hive, github, call):
     for repo in ("shop", "acme/..", "acme/shop/issues", "--hostname=x/y"):
         with pytest.raises(HiveError, match="as `owner/name`"):
             call("repository", repo=repo)
+    del os.environ["GH_TOKEN"], os.environ["GH_HOST"]
+    with pytest.raises(HiveError, match="gh auth login"):
+        call("commits", repo="acme/shop")
     os.environ["PATH"] = str(hive.root / "system")
     with pytest.raises(HiveError, match="`gh` is not on PATH; install it from"):
-        call("commits")
+        call("commits", repo="acme/shop")
 
 
 def test_the_repository_comes_from_origin(hive, github, call):
