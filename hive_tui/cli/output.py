@@ -31,21 +31,21 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], empty: s
     from rich.table import Table
     from rich.text import Text
 
+    console = Console()
     table = Table(box=None, header_style="bold dim", pad_edge=False)
     for index, header in enumerate(headers, 1):
         table.add_column(
             header,
-            overflow="fold",
+            overflow="fold" if index == len(headers) else "ellipsis",
             no_wrap=index < len(headers),
-            max_width=None if index == len(headers) else 40,
+            max_width=40 if console.is_terminal and index < len(headers) else None,
         )
     for row in rows:
         styled = [
             cell if isinstance(cell, tuple) else ("" if cell is None else str(cell), "") for cell in row
         ]
         table.add_row(*(Text(plain(text), style) for text, style in styled))
-    console = Console()
-    # In a pipe nothing is wrapped, so that grep sees whole rows.
+    # In a pipe nothing is wrapped or cut, so that grep sees whole rows.
     (console if console.is_terminal else Console(width=10_000)).print(table)
 
 

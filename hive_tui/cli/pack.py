@@ -32,6 +32,7 @@ def add(
 ) -> None:
     """Add a pack, or change its ref or workspaces. `hive sync` then installs it."""
     from hive_tui.library.packs import cache, manage
+    from hive_tui.library.packs.flaws import flaws
     from hive_tui.library.packs.registry import Registry
     from hive_tui.library.packs.stored import state_of
 
@@ -40,6 +41,8 @@ def add(
     tell_hub(home)  # Its workspaces may have changed.
     at = f" at commit {added.revision[:10]}" if added.pack.kind == "git" else ""
     say(f"Added {name}{at}: {holdings(cache.counts(added))}.")
+    for flaw in flaws(added):
+        say(f"hive: {flaw}", err=True)
     if "skills" in cache.counts(added) and not Registry.read(state).destinations:
         say(
             "Its skills need a destination, such as: hive pack destination add mine --agent claude --scope root"

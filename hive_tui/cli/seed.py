@@ -9,6 +9,7 @@ from hive_tui.cli.app import app
 from hive_tui.cli.calling import call
 from hive_tui.cli.memory_progress import busy, show_indexing
 from hive_tui.cli.output import AsJson, print_json, print_table, say
+from hive_tui.link.errors import HiveError
 
 seed = typer.Typer(help="Markdown files that become memory.", no_args_is_help=True)
 app.add_typer(seed, name="seed")
@@ -20,6 +21,8 @@ Directory = Annotated[
 
 
 def _call(command: str, directory: Path | None, **params: Any) -> dict[str, Any]:
+    if directory and directory.is_file():
+        raise HiveError(f"{directory} is a file; name the folder that it is in.")
     return call("memory", command, directory=str(directory.absolute()) if directory else None, **params)
 
 

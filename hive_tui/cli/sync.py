@@ -58,6 +58,8 @@ def report(synced: "Synced") -> None:
     for update in synced.packs:
         old, new = update.old and update.old.revision[:10], update.new.revision[:10]
         say(f"Pack {update.pack.name}: {new if old == new else f'{old} → {new}' if old else f'{new}, new'}")
+        for flaw in update.flaws:
+            say(f"  {flaw}")
     for plan in synced.plans:
         say(f"{plan.destination.name}: {plan.destination.root} ({plan.unchanged:,} unchanged)")
         for change in plan.changes:
@@ -95,7 +97,10 @@ def _facts(synced: "Synced") -> dict[str, Any]:
         "rolled_back": synced.rolled_back,
         "receipt": synced.receipt and str(synced.receipt),
         "backups": synced.backups and str(synced.backups),
-        "packs": [{"name": each.pack.name, "revision": each.new.revision} for each in synced.packs],
+        "packs": [
+            {"name": each.pack.name, "revision": each.new.revision, "flaws": each.flaws}
+            for each in synced.packs
+        ],
         "destinations": [
             {
                 "name": plan.destination.name,

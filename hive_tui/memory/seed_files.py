@@ -42,13 +42,13 @@ def read_folder(folder: Path) -> list[Seed | Broken]:
         try:
             document = frontmatter.read(path)
             if document.fields or path.stem.lower() != "readme":
-                read.append(_seed(path.relative_to(folder).as_posix(), path, document))
+                read.append(seed_of(path.relative_to(folder).as_posix(), path, document))
         except HiveError as error:
             read.append(Broken(path, str(error)))
     return read
 
 
-def _seed(name: str, path: Path, document: frontmatter.Document) -> Seed:
+def seed_of(name: str, path: Path, document: frontmatter.Document) -> Seed:
     if not (kind := document.text("type")):
         raise HiveError("It has no `type`: start the file with `---`, `type: convention` and `---`.")
     if not document.body.strip():

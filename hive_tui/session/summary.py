@@ -46,10 +46,11 @@ def activity(store: Store, caller: Caller, after: int, since: float) -> Activity
         "task.changed", "json_extract(data, '$.status') IN ('stopped', 'interrupted', 'error')"
     ):
         row = event.data
-        if row["kind"] == "task" and not any(
-            one_line(row["result"] or "", 400) in each for each in outcomes.values()
-        ):
-            outcomes[event.id] = f"{row['status']} on {row['preview']!r}: {said(event, row['result'] or '')}"
+        result = one_line(row["result"] or "", 400)
+        was_shouted = result and any(repr(result) in each for each in outcomes.values())
+        if row["kind"] == "task" and not was_shouted:
+            words = f": {said(event, result)}" if result else ""
+            outcomes[event.id] = f"{row['status']} on {row['preview']!r}{words}"
     cards = {event.data["number"]: event.data for event in events("card.changed")}
     return Activity(
         outcomes=list(dict.fromkeys(outcomes[key] for key in sorted(outcomes))),

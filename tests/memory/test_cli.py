@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_storing_finding_and_reading_from_the_command_line(hive):
     entry = hive.json(
         "memory", "add", "-", "--type", "decision", "--tag", "a,b", "--json", input="Quolls [/] bite."
@@ -22,3 +25,9 @@ def test_a_broken_seed_fails_the_command_but_not_the_rest(hive):
         True,
         True,
     )
+
+
+@pytest.mark.full
+def test_a_seeds_long_path_is_listed_whole_and_a_file_is_told_from_a_folder(hive):
+    assert "conventions/project-scoping-memory-pollination.md" in hive.run("seed", "list").stdout
+    assert "is a file" in hive.run("seed", "import", "README.md", check=False).stderr

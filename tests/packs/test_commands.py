@@ -88,3 +88,23 @@ def test_the_hook_gives_a_session_its_folders_context_and_never_hurts(user, mine
 
     next(mine.state.glob("cache/*/*/context/rules.md")).write_text("Tampered.")
     assert list(start(here)) == ["systemMessage"]
+
+
+@pytest.mark.full
+def test_files_that_would_do_nothing_are_named_and_the_rest_syncs(user):
+    useless = [
+        "skills/flat.md",
+        "skills/small/skill.md",
+        "context/rules.pdf",
+        "seeds/bare.md",
+        "agents/bare.md",
+    ]
+    sound = skill("review") | {"skills/README.md": "x", "seeds/a.md": "\ufeff---\r\ntype: note\r\n---\r\nx"}
+    folder = write(user.root / "team", dict.fromkeys(useless, "Only text.") | sound)
+
+    added = user.run("pack", "add", "team", folder).stderr.splitlines()
+    named = ["skills/flat.md", "skills/small", "agents/bare.md", "context/rules.pdf", "seeds/bare.md"]
+    assert [line.split()[1] for line in added] == named
+    assert len(user.json("sync", "--apply", "--json")["packs"][0]["flaws"]) == 5
+    assert user.json("sync", "--json")["packs"][0]["flaws"] == []
+    assert "team: seeds/bare.md cannot be used. It has no `type`" in user.run("doctor").stdout

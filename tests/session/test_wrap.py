@@ -106,3 +106,15 @@ def test_context_is_what_the_agent_reported_and_never_a_guess(hive):
     usage = {"event": "usage", "key": "one", "context_used": 50_001, "context_size": 200_000}
     report(hive.home, hive.token("ada"), usage, wait=True)
     assert context() == (50_001, 200_000, 0.25)
+
+
+def test_an_outcome_with_no_words_is_told_beside_others_and_a_shouted_one_once(hive):
+    hive.spawn("ada", task="Paint")
+    hive.wait_screen("ada", "Paint")
+    shout(hive.as_ling("ada"), "error", "No \\ paint")
+    hive.call("agent", "dispatch", agent_id="ada", prompt="Sand")
+    hive.wait_screen("ada", "Sand")
+    hive.call("agent", "kill", agent_id="ada")
+
+    (wrap,) = until(lambda: wraps(hive))
+    assert ("on 'Sand'" in wrap["content"], wrap["content"].count("paint")) == (True, 1)

@@ -13,6 +13,7 @@ from hive_tui.library.packs.registry import Registry
 from hive_tui.link.errors import HiveError
 
 MAX_BYTES = 10_000
+ENDINGS = (".md", ".markdown", ".txt")
 
 
 def always_on(state: Path, place: Path, agent: str | None) -> str:
@@ -54,7 +55,7 @@ def _render(
         if (copy := active.packs.get(pack.name))
         for path in sorted(copy.hashes)
         if kind_of(path) == "context"
-        and path.lower().endswith((".md", ".markdown", ".txt"))
+        and path.lower().endswith(ENDINGS)
         and delivers(copy.targets, path, agent, audience)
     }
     text = "\n".join(_text(name, data) for name, data in documents.items())

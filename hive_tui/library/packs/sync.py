@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hive_tui.library.packs import cache, context, journal, receipts, sources
 from hive_tui.library.packs.cache import ACTIVE, Active, Copy
+from hive_tui.library.packs.contents import Contents
 from hive_tui.library.packs.journal import Step, rewrite
 from hive_tui.library.packs.ledger import Ledger
 from hive_tui.library.packs.plan import Action, Change, Plan, plan_for
@@ -27,6 +28,8 @@ class PackUpdate:
     pack: Pack
     old: Copy | None
     new: Copy
+    flaws: list[str]
+    """Told once, when the pack has changed."""
 
 
 @dataclass
@@ -70,14 +73,20 @@ def sync(state: Path, selection: Selection, apply: bool = False, adopt: bool = F
         if active != before:
             bookkeeping += rewrite(state, ACTIVE, active.content())
 
-        updates = [
-            PackUpdate(each.pack, before.packs.get(name), active.packs[name]) for name, each in fresh.items()
-        ]
+        updates = [_update(each, before.packs.get(name), active.packs[name]) for name, each in fresh.items()]
         synced = Synced(updates, plans, rolled_back, pending=bool(steps or bookkeeping))
         if apply and synced.pending:
             _apply(state, synced, steps + bookkeeping)
             cache.prune(state, before, active)  # Someone may still be reading the copy from before.
         return synced
+
+
+def _update(contents: Contents, old: Copy | None, new: Copy) -> PackUpdate:
+    if old == new:
+        return PackUpdate(contents.pack, old, new, [])
+    from hive_tui.library.packs.flaws import flaws  # its readers would slow a sync that has nothing to do
+
+    return PackUpdate(contents.pack, old, new, list(flaws(contents)))
 
 
 def _apply(state: Path, synced: Synced, steps: list[Step]) -> None:

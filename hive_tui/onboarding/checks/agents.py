@@ -18,7 +18,8 @@ def check(setting: Setting) -> Iterator[Finding]:
         findings = list(pool.map(examine, adapters))
     yield from findings
     if all(finding.status == "info" for finding in findings):
-        yield Finding("agents", "warning", "No agent is on PATH.", "Install one. `hive demo` needs none.")
+        fix = "Install one, or spawn with `--agent ollama`, which needs no account. `hive demo` needs none."
+        yield Finding("agents", "warning", "No agent is on PATH.", fix)
 
 
 def examine(adapter: Adapter) -> Finding:

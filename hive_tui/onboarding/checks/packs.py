@@ -6,6 +6,7 @@ from pathlib import Path
 from hive_tui.library.packs import context, journal, sources
 from hive_tui.library.packs.cache import Active
 from hive_tui.library.packs.contents import Contents
+from hive_tui.library.packs.flaws import flaws
 from hive_tui.library.packs.ledger import Ledger
 from hive_tui.library.packs.plan import Action, plan_for
 from hive_tui.library.packs.registry import Destination, Registry
@@ -31,6 +32,8 @@ def check(setting: Setting) -> Iterator[Finding]:
         except HiveError as error:
             yield refused("packs", error)
             continue
+        for flaw in flaws(local[pack.name]):
+            yield Finding("packs", "warning", f"{pack.name}: {flaw}", f"Mend it in {pack.source}, and sync.")
         if copy := active.packs.get(pack.name):
             yield Finding("packs", "ok", f"{pack.name}, at {copy.revision[:10]}")
         else:
