@@ -63,6 +63,8 @@ class BaseApp(App[None], inherit_bindings=False):
         self.guard = Guard()
         self.drafts: dict[str, str] = {}
         """What was typed and not sent, by the id of the ask or the ling that it was for."""
+        self.put_off: set[str] = set()
+        """The asks that were waiting when the human last left the queue."""
         self.last_key = 0.0
         self.attached = False
 

@@ -18,6 +18,7 @@ _SHOWN = {
     "escape": "esc",
     "pageup": "pgup",
     "pagedown": "pgdn",
+    "right_square_bracket": "]",
 }
 _SPELT = {"esc": "escape", "return": "enter", "pgup": "pageup", "pgdn": "pagedown", "control": "ctrl"}
 # Groups that are live together on the main screen, beside any one tab.

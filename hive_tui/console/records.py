@@ -114,6 +114,7 @@ class Kind(Record):
 
     name: str
     installed: bool
+    built_in: bool = False
     permission_modes: list[str] = []
     models: list[str] = []
 
@@ -134,3 +135,8 @@ class Kinds(Record):
         elsewhere = {name for names in self.hosts.values() for name in names}
         found = [kind for kind in self.kinds if kind.installed or kind.name in elsewhere]
         return [kind for kind in found if kind.name not in (SHELL, COMMAND)]
+
+    @property
+    def likely(self) -> str | None:
+        """The agent to offer first. hive's own is always there, which says nothing of what the user has."""
+        return self.default or next((kind.name for kind in self.agents if not kind.built_in), None)

@@ -120,6 +120,7 @@ async def kinds(call: Call, params: Params) -> dict[str, Any]:
             "name": adapter.name,
             "summary": adapter.summary,
             "installed": installed,
+            "built_in": not adapter.program,
             "permission_modes": adapter.permission_modes,
             "models": adapter.models,
         }

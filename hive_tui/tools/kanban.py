@@ -107,11 +107,12 @@ def list_cards(call: Call, params: ListParams) -> dict[str, list[Card]]:
 @tool.command(reads=True)
 def status(call: Call, params: Params) -> dict[str, Any]:
     """How many cards have each status, and whether the board is being run."""
-    cards = call.get(Cards).all(call.caller.project.id)
+    cards, run = call.get(Cards).all(call.caller.project.id), call.get(Runs).get(call.caller.project.id)
     return {
         **{name: sum(card.status == name for card in cards) for name in STATUSES},
         "total": len(cards),
         "ready": sum(card.is_ready for card in cards),
         "failed": sum(bool(card.failure) for card in cards),
-        "run": call.get(Runs).get(call.caller.project.id),
+        "run": run,
+        **({"outfit": run.outfit} if run and call.caller.is_human else {}),
     }

@@ -50,7 +50,8 @@ async def test_escape_leaves_an_ask_and_its_draft_for_later(ask, console):
         await ui.sees("Which colour?")
         await ui.type("amb")
         await ui.press("escape")
-        await ui.sees_no("Which colour?")
+        await ui.sees_no("1 of 1")
+        await ui.sees("Which colour?", within="LingList")
         assert "1 waiting" in ui.text
         ask("Which size?")
         await ui.sees("Which size?", "2 of 2")
@@ -157,3 +158,20 @@ async def test_a_lings_story_and_the_search_of_past_asks(hive, ask, console):
         await ui.until(lambda: "100%" in ui.text and "Round up?" not in ui.text)
         await ui.press("enter")
         await ui.sees("Is 100% of it in euro?", "◇ answered", "No, yen")
+
+
+@pytest.mark.parametrize(("key", "view"), [("d", "Files"), ("o", "output")])
+async def test_an_ask_opens_by_itself_over_a_view_that_fills_the_screen_but_only_once(
+    ask, console, key, view
+):
+    async with console() as ui:
+        await ui.sees("ada")
+        await ui.press(key)
+        await ui.sees(view)
+        ask("Which colour?")
+        await ui.sees("Which colour?", "1 of 1")
+        await ui.press("escape")
+        ask("Which size?")
+        await ui.sees("Which size?", "2 of 2")
+        await ui.press("escape")
+        await ui.sees(view)

@@ -99,3 +99,18 @@ async def test_the_palette_finds_one_of_two_thousand_cards(hive, console):
         await ui.press("enter")
         await ui.sees("Job 1777", within="#card")
         await ui.sees("Job 1777", "2,000", within="#todo")
+
+
+async def test_a_new_console_runs_the_board_as_it_was_last_run(hive, console):
+    chosen = {"agent": "ollama", "role": "fixer", "permission_mode": "edits", "presets": ["tdd", "clarity"]}
+    hive.call("kanban", "create", title="In hand", status="inprogress")
+    hive.call("kanban", "run", max_slots=2, **chosen)
+    hive.call("kanban", "stop")
+    async with console() as ui:
+        await ui.press("2")
+        await ui.sees("stopped")
+        await ui.press("r")
+        await ui.sees("running 1/2")
+    assert chosen.items() <= hive.call("kanban", "status")["outfit"].items()
+    hive.spawn("ada")
+    assert "outfit" not in hive.as_ling("ada").call("kanban", "status")

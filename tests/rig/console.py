@@ -5,6 +5,7 @@ import time
 from contextlib import asynccontextmanager
 
 from textual import events
+from textual._context import visible_screen_stack
 from textual.geometry import Region
 
 from hive_tui.console.app import HiveApp
@@ -17,6 +18,7 @@ class Driver:
         self.app, self.pilot = app, pilot
 
     def strips(self):
+        visible_screen_stack.set(self.app._background_screens)  # or what is behind a dialog is blank
         return self.app.screen._compositor.render_strips()
 
     @property
@@ -76,9 +78,9 @@ class Driver:
         await self.pilot.resize_terminal(width, height)
 
     def png(self, path):
-        from tests.rig.pictures import save_png
+        from screenshots.camera import save_png
 
-        return save_png(self.app, path)
+        save_png(self.strips(), path)
 
 
 @asynccontextmanager

@@ -137,7 +137,7 @@ class AskQueue(Dialog[None], inherit_bindings=False):
         context = wording.context(self.ask, hive.swarm, hive.ink, width, 1 if size.height < 30 else 3)
         self._asker.update(Text("\n").join(context))
         typed = min(self._reply.wrapped_document.height, 5)
-        frame, notes = len(context) + typed + 8, self._show_notes(width)
+        frame, notes = len(context) + typed + 7, self._show_notes(width)
         room = size.height - frame - notes - size.height // 30 * 4
         question, options = self._question.height_at(width - 1), self._options.height_at(width)
         options = min(options, max(room - question, room // 2, 1))
@@ -273,6 +273,7 @@ class AskQueue(Dialog[None], inherit_bindings=False):
 
     def action_close(self) -> None:
         self.hive.drafts[self.ask.ask_id] = self._reply.text
+        self.hive.put_off = set(self.hive.swarm.asks)
         self.finish()
 
     def action_step(self, step: int) -> None:

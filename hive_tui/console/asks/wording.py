@@ -6,14 +6,14 @@ from rich.text import Text
 
 from hive_tui.console.look.ink import Ink
 from hive_tui.console.look.lines import age, clip, spread
-from hive_tui.console.look.prose import exact_lines, markdown_lines
+from hive_tui.console.look.prose import exact_lines, glimpse, markdown_lines
 from hive_tui.console.records import Ask
 from hive_tui.console.swarm import Swarm
 from hive_tui.core.text import visible
 
 
 def context(ask: Ask, swarm: Swarm, ink: Ink, width: int, shouts: int) -> list[Text]:
-    """Who asks, what it is working on, and its last `shouts`."""
+    """Who asks, what it is working on, and its last `shouts`, over a rule."""
     ling = swarm.lings.get(ask.agent_id)
     about = [ling.agent, ling.branch] if ling else []
     if ask.project != swarm.project.id:
@@ -25,12 +25,12 @@ def context(ask: Ask, swarm: Swarm, ink: Ink, width: int, shouts: int) -> list[T
     )
     lines = [spread(who, Text(f"waiting {age(ask.created)}", ink.muted), width)]
     if ling and ling.task:
-        lines.append(Text("  " + clip(ling.task, width - 2), ink.text))
+        lines.append(Text("  " + clip(ling.task, width - 2), ink.muted))
     for shout in swarm.last_shouts(ask, shouts):
-        lines.append(
-            Text.assemble("  ", ink.mark(shout.event_type), " ", (clip(shout.message, width - 4), ink.muted))
-        )
-    return lines
+        if not (ling and shout.message == ling.task):
+            said = glimpse(shout.message, width - 4, ink, ink.muted)
+            lines.append(Text.assemble("  ", ink.mark(shout.event_type), " ", said))
+    return [*lines, Text("─" * width, ink.border)]
 
 
 def question(ask: Ask, ink: Ink) -> Iterator[Text]:

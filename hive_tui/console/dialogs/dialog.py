@@ -30,7 +30,7 @@ FORM = Group(
     "form",
     "In a form",
     Action("submit", "enter", "Send it", "send", priority=True),
-    Action("next", "tab", "The next field", "next field", runs="app.focus_next"),
+    Action("next", "tab", "The next field", "next field", runs="next_field"),
     Action("new_line", "ctrl+j,shift+enter", "Start a new line", "new line", priority=True),
     order=90,
     modal=True,
@@ -57,7 +57,10 @@ class Dialog(ModalScreen[Result]):
         with self.box:
             yield from self.body()
             yield self._problem
-            yield KeyBar()
+            yield self.key_bar()
+
+    def key_bar(self) -> KeyBar:
+        return KeyBar()
 
     def render(self) -> RenderableType:
         behind = super().render()
@@ -88,7 +91,12 @@ class Form(Dialog[Result]):
     """Override `body` and `submit`. A `HiveError` is shown in the form, which keeps what was typed."""
 
     BINDINGS = FORM.bindings()
+    VERB = "send"
+    """What the footer says that Enter does."""
     _sending = False
+
+    def key_bar(self) -> KeyBar:
+        return KeyBar({"form.submit": self.VERB})
 
     async def submit(self) -> Result:
         raise NotImplementedError
@@ -110,9 +118,14 @@ class Form(Dialog[Result]):
             self._sending = False
             entitle(self.box, *self._heading)
 
+    def action_next_field(self) -> None:
+        self.focus_next()
+
     def action_new_line(self) -> None:
         if isinstance(self.focused, Composer):
             self.after_typing(self.focused.new_line)
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        if action == "next_field":
+            return len(self.focus_chain) > 1
         return action != "new_line" or isinstance(self.focused, Composer)

@@ -8,6 +8,7 @@ from textual.widgets import Input
 from hive_tui.console.dialogs.dialog import Form
 from hive_tui.console.widgets.choice import Choice
 from hive_tui.console.widgets.composer import Composer
+from hive_tui.console.widgets.field import TextLine
 from hive_tui.core.text import plain
 
 Result = TypeVar("Result")
@@ -34,7 +35,7 @@ class DraftForm(Form[Result]):
         self.set_class(self.app.size.height >= 28, "-tall")
 
     def line(self, name: str, placeholder: str = "") -> Input:
-        control = Input(self._start(name), placeholder, compact=True, select_on_focus=False, id=name)
+        control = TextLine(self._start(name), placeholder, select_on_focus=False, id=name)
         self._controls[name] = control
         return control
 

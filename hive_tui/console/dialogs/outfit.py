@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 class OutfitForm(DraftForm[Result]):
     def outfit_fields(self, *, permissions: bool) -> ComposeResult:
         kinds = self.hive.swarm.kinds
-        self._began = {"agent": kinds.default or "", **self._began}
+        self._began = {"agent": kinds.likely or "", **self._began}
         self._agent = self.choice("agent", [kind.name for kind in kinds.agents] or [UNSET])
         self._role = self.choice("role", list(dict.fromkeys([NO_ROLE, self._start("role") or NO_ROLE])))
         self._presets = self.line("presets", "such as tdd, clarity; → completes")

@@ -12,6 +12,7 @@ from textual.widgets import Input
 from hive_tui.console.actions import Action, Group
 from hive_tui.console.dialogs.dialog import Dialog
 from hive_tui.console.look.lines import clip, spread
+from hive_tui.console.widgets.field import TextLine
 from hive_tui.console.widgets.rows import Rows
 from hive_tui.link.errors import HiveError
 
@@ -24,7 +25,7 @@ PICKER = Group(
     order=91,
     modal=True,
 )
-_DETAIL_AT = 12
+_DETAIL_AT = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +52,8 @@ class PickList(Rows[Pick], can_focus=False):
 
     def draw(self, item: Pick, width: int) -> list[Text]:
         ink = self.hive.ink
-        left = Text.assemble(
-            (clip(item.label, width).ljust(_DETAIL_AT), ink.text),
-            (f"  {clip(item.detail, width)}", ink.muted),
-        )
+        left = Text.assemble((clip(item.label, width), ink.text))
+        left.append(" " * max(2, _DETAIL_AT - left.cell_len)).append(clip(item.detail, width), ink.muted)
         left.rstrip()
         return [spread(left, Text(clip(item.hint, 20), ink.accent), width)]
 
@@ -77,13 +76,15 @@ class Picker(Dialog[Pick]):
     ) -> None:
         super().__init__(title)
         self.picks, self._search = picks, search
-        self.field, self.list = Input(placeholder=placeholder, compact=True), PickList()
+        self.field, self.list = TextLine(placeholder=placeholder), PickList()
 
     def body(self) -> ComposeResult:
         yield self.field
         yield self.list
 
     def on_mount(self) -> None:
+        if not self._search:  # no more can come, so the box needs no room for them
+            self.list.styles.max_height = max(2, min(len(self.picks), 16))
         self._narrow()
 
     @on(Input.Changed)

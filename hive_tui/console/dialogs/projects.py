@@ -5,7 +5,7 @@ from functools import partial
 
 from hive_tui.console.base import BaseApp
 from hive_tui.console.dialogs.picker import Pick, Picker
-from hive_tui.console.look.lines import counted
+from hive_tui.console.look.lines import counted, homely
 from hive_tui.console.records import Project
 from hive_tui.console.swarm import News
 
@@ -20,7 +20,12 @@ def project_picker(app: BaseApp) -> Picker:
 
     everything = Pick("All projects", partial(view, swarm.project, True), "", counted(lings.total(), "ling"))
     each = [
-        Pick(project.name, partial(view, project, False), project.root, counted(lings[project.id], "ling"))
+        Pick(
+            project.name,
+            partial(view, project, False),
+            homely(project.root),
+            counted(lings[project.id], "ling"),
+        )
         for project in sorted(swarm.projects.values(), key=lambda project: (-lings[project.id], project.name))
     ]
     return Picker("Project", [everything, *each])

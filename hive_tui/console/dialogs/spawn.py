@@ -16,7 +16,7 @@ from hive_tui.console.dialogs.dialog import Form
 from hive_tui.console.records import COMMAND, SHELL, Kinds, Ling
 from hive_tui.console.widgets.choice import Choice
 from hive_tui.console.widgets.composer import Composer
-from hive_tui.console.widgets.field import Field
+from hive_tui.console.widgets.field import Field, TextLine
 from hive_tui.core.caller import LOCAL
 from hive_tui.link.errors import HiveError
 
@@ -35,6 +35,8 @@ class LastWord(SuggestFromList):
 
 class SpawnDialog(Form[str]):
     """Its result is the new ling's id. Closed unsent, it opens again as it was left."""
+
+    VERB = "start"
 
     def __init__(self) -> None:
         super().__init__("New ling", f"in {self.hive.swarm.project.name}")
@@ -82,11 +84,11 @@ class SpawnDialog(Form[str]):
     def _offer_agents(self) -> None:
         kinds = self.hive.swarm.kinds
         agents = [kind.name for kind in kinds.agents]
-        self._agent.offer([*agents, SHELL, COMMAND], self._left("agent") or kinds.default)
+        self._agent.offer([*agents, SHELL, COMMAND], self._left("agent") or kinds.likely or SHELL)
         self._advice.update(
             self.hive.hint("No coding agent is installed. `hive demo` shows a swarm at work.")
         )
-        self._advice.display = not agents
+        self._advice.display = not kinds.likely
         self._host.offer(kinds.host_choices, self._host.value or self._left("host"))
         self._need(self._host, bool(kinds.hosts))
         self._fit_agent()
@@ -134,7 +136,7 @@ class SpawnDialog(Form[str]):
         self.set_class(self.app.size.height >= rows * 2 + 16, "-tall")
 
     def _input(self, id_: str, placeholder: str) -> Input:
-        return Input(self._left(id_), placeholder, compact=True, id=id_)
+        return TextLine(self._left(id_), placeholder, id=id_)
 
     def _left(self, id_: str) -> str:
         return self.hive.drafts.get(f"spawn.{id_}", "")

@@ -12,8 +12,8 @@ from hive_tui.console.actions import Action, Group
 from hive_tui.console.dialogs.dialog import Dialog
 from hive_tui.console.dialogs.page import Page
 from hive_tui.console.hub import Hub
-from hive_tui.console.look.lines import clip, clock
-from hive_tui.console.look.prose import markdown
+from hive_tui.console.look.lines import clock
+from hive_tui.console.look.prose import glimpse, markdown
 from hive_tui.console.records import Ask, Ling, Shout, Task
 from hive_tui.console.swarm import News
 from hive_tui.console.widgets.rows import Rows
@@ -63,7 +63,7 @@ class Timeline(Rows[Beat]):
         ink = self.hive.ink
         line = Text.assemble((f"{clock(item.at)}  ", ink.muted), ink.tag(item.kind, 13))
         yours = item.kind in ("prompt", "answered")
-        return [line.append(clip(item.text, width - line.cell_len), ink.bold if yours else ink.text)]
+        return [line.append(glimpse(item.text, width - line.cell_len, ink, ink.bold if yours else ink.text))]
 
     def empty(self) -> Text:
         return self.hive.hint(

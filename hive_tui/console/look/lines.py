@@ -3,6 +3,7 @@
 import re
 import time
 from itertools import accumulate
+from pathlib import Path
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
@@ -86,6 +87,11 @@ def age(since: float) -> str:
 
 def clock(at: float) -> str:
     return time.strftime("%H:%M:%S", time.localtime(at))
+
+
+def homely(path: str) -> str:
+    home = Path.home()
+    return str("~" / Path(path).relative_to(home)) if Path(path).is_relative_to(home) else path
 
 
 def money(dollars: float | None) -> str:

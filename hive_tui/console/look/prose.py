@@ -8,6 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from hive_tui.console.look.ink import Ink
+from hive_tui.console.look.lines import clip
 from hive_tui.core.text import plain, visible
 
 LONG_LINE = 8000
@@ -47,6 +48,15 @@ def markdown_lines(text: str, ink: Ink) -> Iterator[Text]:
             yield _inline(heading[1], ink, ink.key)
         else:
             yield _inline(line, ink, ink.text)
+
+
+def glimpse(text: str, width: int, ink: Ink, style: Style) -> Text:
+    """The start of some Markdown, styled, on one line of at most `width` cells."""
+    if "`" not in text and "**" not in text:
+        return Text.assemble((clip(text, width), style))
+    line = Text.assemble(_inline(clip(text, 2 * width), ink, style))
+    line.truncate(max(width, 1), overflow="ellipsis")
+    return line
 
 
 def _inline(line: str, ink: Ink, style: Style) -> Text:

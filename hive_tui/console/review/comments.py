@@ -41,6 +41,8 @@ class Comments:
 
 
 class CommentForm(DraftForm[bool]):
+    VERB = "keep"
+
     def __init__(self, comments: Comments, line: Line) -> None:
         super().__init__(f"remark {comments.ling.agent_id} {line.place}", "Comment", line.place)
         self._comments, self._line = comments, line

@@ -14,6 +14,8 @@ from hive_tui.console.widgets.field import Field
 class PublishForm(DraftForm[str]):
     """It pushes the work that `review` showed, and refuses any other. Its result says what came of it."""
 
+    VERB = "push"
+
     def __init__(self, ling: Ling, review: Review) -> None:
         super().__init__(f"publish {ling.agent_id}", f"Push {ling.name}'s branch and open its pull request?")
         self._ling, self._review = ling, review

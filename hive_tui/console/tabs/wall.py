@@ -99,13 +99,16 @@ class Tiles(Rows[tuple[Ling, ...]]):
         self.hive.go("swarm", self.ling.agent_id if self.ling else None)
 
     def on_click(self, event: events.Click) -> None:
-        self.column = event.x * self._columns // max(1, self.size.width)
+        at = (event.y + self.scroll_offset.y) // self.ROW_HEIGHT
+        across = len(self.items[at]) if at < len(self.items) else self._columns
+        self.column = event.x * across // max(1, self.size.width)
         self.refresh()
         self.refresh_bindings()
 
     def _tile(self, at: int, column: int) -> Tile:
         ling, total = self.items[at][column], self.scrollable_content_region.width
-        size = Size(total * (column + 1) // self._columns - total * column // self._columns, self.ROW_HEIGHT)
+        across = len(self.items[at])  # a short last row has wider tiles, and no hole
+        size = Size(total * (column + 1) // across - total * column // across, self.ROW_HEIGHT)
         text = self._watch.text(ling.agent_id)
         return Tile(
             ling.name,

@@ -1,5 +1,7 @@
 """The keys that work just now, as many as fit."""
 
+from collections.abc import Mapping
+
 from rich.style import Style
 from rich.text import Text
 from textual import events, getters
@@ -15,6 +17,11 @@ class KeyBar(Widget):
     ALLOW_SELECT = False
     DEFAULT_CSS = "KeyBar { height: 1; }"
     hive = getters.app(BaseApp)
+
+    def __init__(self, words: Mapping[str, str] = {}) -> None:
+        """`words` take the place of the action table's, by the action's id."""
+        super().__init__()
+        self._words = words
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
@@ -36,8 +43,8 @@ class KeyBar(Widget):
         return Text.assemble(Text("  ").join(left), gap, Text("  ").join(right), no_wrap=True)
 
     def _hint(self, id_: str) -> Text:
-        ink = self.hive.ink
-        hint = Text.assemble((self.hive.keymap.label(id_), ink.key), (f" {table()[id_].footer}", ink.muted))
+        ink, word = self.hive.ink, self._words.get(id_, table()[id_].footer)
+        hint = Text.assemble((self.hive.keymap.label(id_), ink.key), (f" {word}", ink.muted))
         hint.stylize(Style(meta={"action": id_}))
         return hint
 

@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any, Generic, Self, TypeVar
 
 from rich.text import Text
-from textual import events, getters
+from textual import events, getters, on
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -17,7 +17,7 @@ from hive_tui.console.base import BaseApp
 from hive_tui.console.look.lines import centred, strip
 
 Item = TypeVar("Item")
-_REMEMBERED = 200
+_REMEMBERED, _TALL = 200, 16
 
 LIST = Group(
     "list",
@@ -38,6 +38,8 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
     BINDINGS = LIST.bindings()
     DEFAULT_CSS = "Rows { overflow-x: hidden; }"
     ROW_HEIGHT = 1
+    AIRY = False
+    """Whether a faint rule parts the items, in a tall list that has room for them all."""
     CURSOR_WHEN_BLURRED = True
     hive = getters.app(BaseApp)
 
@@ -87,6 +89,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
         """Redraws the items that differ. If `draw` depends on more than its item, call `refresh` too."""
         before, old = self._current_key(), self.items
         self.items = items
+        self._air()
         was_at, self.cursor = self.cursor, self._find(before, min(self.cursor, max(len(items) - 1, 0)))
         self.virtual_size = Size(0, len(items) * self.ROW_HEIGHT)
         if items is old or not items or len(items) != len(old) or self.cursor != was_at:
@@ -97,6 +100,20 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
             self.call_after_refresh(self._reveal)
         if self._current_key() != before:
             self.post_message(self.Moved(self))
+
+    @on(events.Resize)
+    def _air(self) -> None:
+        if self.AIRY:
+            lines, height = type(self).ROW_HEIGHT, self.size.height
+            pitch = lines + (height >= max(_TALL, len(self.items) * (lines + 1)))
+            if pitch != self.ROW_HEIGHT:
+                self.ROW_HEIGHT, self.virtual_size = pitch, Size(0, len(self.items) * pitch)
+                self.refresh()
+
+    def watch_show_vertical_scrollbar(self, shown: bool) -> None:
+        """Textual moves a scrollbar only while it is shown."""
+        if shown:
+            self.vertical_scrollbar.position = self.scroll_y
 
     def in_view(self) -> range:
         top = self.scroll_offset.y
@@ -170,7 +187,11 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
                 base + ink.selected,
             )
         lines = self.draw(self.items[index], self._width - 2)
-        return [strip(Text.assemble(edge, line), self._width, base) for line in lines]
+        strips = [strip(Text.assemble(edge, line), self._width, base) for line in lines]
+        if len(strips) < self.ROW_HEIGHT:
+            rule = " " + "╌" * (self._width - 2) if index < len(self.items) - 1 else ""
+            strips.append(strip(Text(rule, ink.border), self._width, self._base))
+        return strips
 
     def _redraw(self, *indexes: int) -> None:
         for index in indexes:

@@ -7,16 +7,16 @@ from rich.text import Text
 from textual import events, getters
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Input
 
 from hive_tui.console.base import BaseApp
+from hive_tui.console.widgets.field import TextLine
 
 
-class SearchField(Input, can_focus=False):
+class SearchField(TextLine, can_focus=False):
     """Takes the focus only when asked to, since waiting asks do not open over a text field."""
 
     def __init__(self, placeholder: str) -> None:
-        super().__init__(placeholder=placeholder, compact=True, select_on_focus=False)
+        super().__init__(placeholder=placeholder, select_on_focus=False)
 
     def enter(self) -> None:
         self.can_focus = True

@@ -10,9 +10,9 @@ _COMB = "⬡ ⬢\n⬢ ⬢ ⬡\n⬡ ⬢\n\n"
 def welcome(app: BaseApp, height: int) -> Text:
     if app.swarm.here() or not app.swarm.loaded:
         return Text()
-    if not app.swarm.kinds.agents:
+    if not app.swarm.kinds.likely:
         way_on = (
-            "No coding agent is installed here.\n\n{app.spawn} starts a shell ling all the same.\n"
+            "No coding agent is installed here.\n\n{app.spawn} starts a ling on Ollama, or a shell.\n"
             "`hive demo` shows a swarm at work."
         )
     else:

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from hive_tui.console.look.ink import Ink
 from hive_tui.console.look.lines import age, clip, clock, counted, spread
+from hive_tui.console.look.prose import glimpse
 from hive_tui.console.look.sheet import excerpt
 from hive_tui.console.records import Record
 from hive_tui.console.widgets.rows import Rows
@@ -55,7 +56,7 @@ def mark(word: str | None, ink: Ink, *, named: bool = True) -> Text:
 
 
 class DialogueList(Rows[Dialogue]):
-    ROW_HEIGHT = 2
+    ROW_HEIGHT, AIRY = 2, True
 
     def key(self, item: Dialogue) -> Hashable:
         return item.dialogue_id
@@ -81,10 +82,12 @@ def standing_lines(dialogue: Dialogue, ink: Ink) -> list[Text]:
     if dialogue.status == "stuck":
         lines.append(Text(f"▲ {clip(dialogue.reason or 'stuck', 500)}", ink.red))
     if dialogue.outcome:
-        label = f"Decided by {clip(dialogue.decided_by, 40)}: " if dialogue.decided_by else "Agreed: "
-        lines.append(Text.assemble((label, ink.green), (clip(dialogue.outcome, 2000), ink.text)))
+        label = "You decided: " if dialogue.decided_by == "human" else "Agreed: "
+        lines.append(Text.assemble((label, ink.green), glimpse(dialogue.outcome, 2000, ink, ink.text)))
     elif dialogue.proposal:
-        lines.append(Text.assemble(("Proposed: ", ink.magenta), (clip(dialogue.proposal, 300), ink.text)))
+        lines.append(
+            Text.assemble(("Proposed: ", ink.magenta), glimpse(dialogue.proposal, 300, ink, ink.text))
+        )
     return lines
 
 

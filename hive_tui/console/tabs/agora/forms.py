@@ -11,6 +11,8 @@ from hive_tui.console.widgets.field import Field
 class OpenForm(DraftForm[str]):
     """Its result is the dialogue's id."""
 
+    VERB = "open"
+
     def __init__(self) -> None:
         super().__init__("dialogue", "New dialogue")
 

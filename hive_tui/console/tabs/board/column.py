@@ -35,7 +35,7 @@ def priority_mark(priority: str, ink: Ink) -> Text:
 
 class Column(Rows[Face]):
     ALLOW_SELECT = False
-    ROW_HEIGHT = 2
+    ROW_HEIGHT, AIRY = 2, True
     CURSOR_WHEN_BLURRED = False
     filtered = False
 

@@ -26,6 +26,8 @@ _FORMAT = (
 
 
 class CardForm(DraftForm[Card]):
+    VERB = "save"
+
     def __init__(self, board: Board, card: Card | None = None) -> None:
         super().__init__(
             card.id if card else "card",
@@ -90,6 +92,8 @@ class Paths(Suggester):
 
 class ImportForm(DraftForm[str]):
     """Shows the cards that the plan would make while its path is typed. Its result says what was done."""
+
+    VERB = "import"
 
     def __init__(self) -> None:
         super().__init__("plan", "Import a plan")

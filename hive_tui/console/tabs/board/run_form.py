@@ -3,11 +3,26 @@
 from textual.app import ComposeResult
 
 from hive_tui.console.dialogs.outfit import OutfitForm, outfit
+from hive_tui.console.hub import Hub
 from hive_tui.console.widgets.field import Field
 
+_REMEMBERED = ("agent", "model", "permission_mode", "role", "presets", "host")
 
-class RunForm(OutfitForm[dict[str, str]]):
-    """Its result is what was filled in, for the next run."""
+
+async def last_outfit(hub: Hub) -> dict[str, str]:
+    """The form's fields as the project's last run had them, whoever started it."""
+    status = await hub.call("kanban", "status")
+    if not status["run"]:
+        return {}
+    last = {name: value for name, value in status["outfit"].items() if name in _REMEMBERED}
+    return last | {
+        "max_slots": str(status["run"]["max_slots"]),
+        "presets": ", ".join(last.get("presets", ())),
+    }
+
+
+class RunForm(OutfitForm[None]):
+    VERB = "run"
 
     def __init__(self, last: dict[str, str]) -> None:
         super().__init__("run", "Run the board", "each card in a worktree of its own")
@@ -19,6 +34,5 @@ class RunForm(OutfitForm[dict[str, str]]):
             yield Field("Host", self.choice("host", kinds.host_choices))
         yield from self.outfit_fields(permissions=True)
 
-    async def send(self) -> dict[str, str]:
+    async def send(self) -> None:
         await self.hive.hub.call("kanban", "run", **outfit(self.values))
-        return self.values

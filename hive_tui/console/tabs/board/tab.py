@@ -14,7 +14,7 @@ from hive_tui.console.review.view import ReviewView
 from hive_tui.console.tabs.board.cards import COLUMNS, PRIORITIES, Card, Run
 from hive_tui.console.tabs.board.column import Column
 from hive_tui.console.tabs.board.forms import CardForm, ImportForm
-from hive_tui.console.tabs.board.run_form import RunForm
+from hive_tui.console.tabs.board.run_form import RunForm, last_outfit
 from hive_tui.console.tabs.board.view import BoardView
 from hive_tui.console.widgets.rows import Rows
 
@@ -52,7 +52,6 @@ class BoardTab(BoardView):
     def on_mount(self) -> None:
         # A second press must start from what the first has made of it.
         self._in_turn = asyncio.Lock()
-        self._outfits: dict[str, dict[str, str]] = {}
 
     @property
     def ling(self) -> Ling | None:
@@ -138,19 +137,19 @@ class BoardTab(BoardView):
     def action_run(self) -> None:
         async def toggle() -> None:
             async with self._in_turn:
-                hub, chosen = self.hive.hub, self._last_outfit()
+                hub = self.hive.hub
                 if self.board.run and self.board.run.is_on:
                     self.board.run = Run(**await hub.call("kanban", "stop"))
                     self.hive.notify("No more cards will start. Lings at work carry on.")
                 else:
-                    self.board.run = Run(**await hub.call("kanban", "run", **outfit(chosen)))
+                    self.board.run = Run(**await hub.call("kanban", "run", **outfit(await last_outfit(hub))))
 
         self.hive.attempt(toggle())
 
     def action_run_with(self) -> None:
-        project, last = self.hive.swarm.project.id, self._last_outfit()
-        self.app.push_screen(RunForm(last), lambda chosen: self._outfits.update({project: chosen or last}))
+        async def offer() -> None:
+            last = await last_outfit(self.hive.hub)
+            if self.screen.is_active:
+                self.app.push_screen(RunForm(last))
 
-    def _last_outfit(self) -> dict[str, str]:
-        slots = {"max_slots": str(self.board.run.max_slots)} if self.board.run else {}
-        return self._outfits.get(self.hive.swarm.project.id, {}) | slots
+        self.hive.attempt(offer())

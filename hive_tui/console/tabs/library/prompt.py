@@ -19,9 +19,10 @@ class PromptPreview(OutfitForm[dict[str, str]]):
     """It follows the fields as they are typed. Sent, its result is what they hold, to spawn a ling with."""
 
     AUTO_FOCUS = "#prompt"
+    VERB = "spawn with these"
 
     def __init__(self, role: str, presets: list[str]) -> None:
-        super().__init__("preview", "What a new ling is told", "enter takes these to the spawn dialog")
+        super().__init__("preview", "What a new ling is told")
         self._began = {"role": role, "presets": ", ".join(presets)}
         self._prompt = Reader(id="prompt", classes="panel sheet")
         self._look = Fetcher(self, self._draft_prompt, self._failed)

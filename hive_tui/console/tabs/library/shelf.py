@@ -8,7 +8,7 @@ from rich.text import Text
 
 from hive_tui.console.hub import Hub
 from hive_tui.console.look.ink import Ink
-from hive_tui.console.look.lines import clip, spread
+from hive_tui.console.look.lines import clip, homely, spread
 from hive_tui.console.look.sheet import dotted, excerpt
 from hive_tui.console.records import Record
 from hive_tui.console.threads import off_loop
@@ -79,7 +79,7 @@ def item_lines(item: Item, text: str, ink: Ink) -> list[Text]:
         ("Presets", item.presets),
         ("Tools", item.tools),
         ("Tags", item.tags),
-        ("File", [item.path if item.source != "built-in" else None]),
+        ("File", [homely(item.path) if item.path and item.source != "built-in" else None]),
     ):
         if value := ", ".join(filter(None, words or ())):
             lines.append(Text.assemble((f"{label}: ", ink.muted), (clip(value, 1000), ink.blue)))
@@ -87,7 +87,7 @@ def item_lines(item: Item, text: str, ink: Ink) -> list[Text]:
 
 
 class Shelf(Rows[Item]):
-    ROW_HEIGHT = 2
+    ROW_HEIGHT, AIRY = 2, True
     role = ""
     presets: tuple[str, ...] = ()
     """The role and the presets that are picked for the next spawn."""

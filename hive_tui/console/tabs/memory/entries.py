@@ -8,6 +8,7 @@ from rich.text import Text
 
 from hive_tui.console.look.ink import Ink
 from hive_tui.console.look.lines import age, clip, spread
+from hive_tui.console.look.prose import glimpse
 from hive_tui.console.records import Record
 from hive_tui.console.widgets.rows import Rows
 
@@ -90,7 +91,7 @@ class Index(Record):
 
 
 class EntryList(Rows[Brief]):
-    ROW_HEIGHT = 2
+    ROW_HEIGHT, AIRY = 2, True
     words: tuple[str, ...] = ()
     filtered = False
 
@@ -99,7 +100,7 @@ class EntryList(Rows[Brief]):
 
     def draw(self, item: Brief, width: int) -> list[Text]:
         ink, live = self.hive.ink, item.state == "live"
-        preview = Text(clip(item.preview, width), ink.text if live else ink.muted)
+        preview = glimpse(item.preview, width, ink, ink.text if live else ink.muted)
         if self.words:
             preview.highlight_words(self.words, ink.key, case_sensitive=False)
         under = Text.assemble(item.kind(ink), (f" {clip(', '.join(item.own_tags), width)}", ink.muted))

@@ -15,6 +15,8 @@ _HERE, _EVERYWHERE = "this project", "every project"
 class EntryForm(DraftForm[str]):
     """Its result is the entry's id."""
 
+    VERB = "save"
+
     def __init__(self, entry: Entry | None = None) -> None:
         super().__init__(entry.id if entry else "entry", "Edit entry" if entry else "New entry")
         self._entry = entry

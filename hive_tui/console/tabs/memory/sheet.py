@@ -5,6 +5,7 @@ from rich.text import Text
 from hive_tui.console.base import BaseApp
 from hive_tui.console.look.ink import Ink
 from hive_tui.console.look.lines import age, clip
+from hive_tui.console.look.prose import glimpse
 from hive_tui.console.look.sheet import dotted, excerpt
 from hive_tui.console.tabs.memory.entries import Entry, Index
 
@@ -15,7 +16,7 @@ def entry_lines(entry: Entry, app: BaseApp) -> list[Text]:
     ink = app.ink
     where = "every project" if entry.scope == "global" else app.swarm.project_name(entry.scope)
     life = ink.red if entry.state != "live" else ink.accent if entry.pinned else ink.muted
-    author = "a seed" if entry.author_role == "seed" else f"by {clip(entry.author, 40)}"
+    author = {"seed": "a seed", "human": "by you"}.get(entry.author_role, f"by {clip(entry.author, 40)}")
     lines = [
         dotted([entry.kind(ink), Text(clip(where, 30), ink.muted), Text(entry.life, life)], ink),
         Text(
@@ -29,7 +30,7 @@ def entry_lines(entry: Entry, app: BaseApp) -> list[Text]:
     if entry.edges:
         lines += [Text(), Text.assemble(("Edges  ", ink.key), app.hint("{memory.edges} follows one"))]
         lines += [
-            Text.assemble((f"{entry.tie(edge)} ", ink.magenta), (clip(edge.preview, 100), ink.text))
+            Text.assemble((f"{entry.tie(edge)} ", ink.magenta), glimpse(edge.preview, 100, ink, ink.text))
             for edge in entry.edges[:_EDGES]
         ]
     return lines

@@ -9,7 +9,7 @@ from textual import on
 from hive_tui.console.actions import Action, Group
 from hive_tui.console.dialogs.page import Page
 from hive_tui.console.look.lines import clip, clock
-from hive_tui.console.look.prose import markdown
+from hive_tui.console.look.prose import glimpse, markdown
 from hive_tui.console.records import Shout
 from hive_tui.console.tabs.swarm.sieve import Sieve
 from hive_tui.console.widgets.panel import entitle
@@ -34,7 +34,7 @@ class Feed(Rows[Shout]):
                     one for one in shouts if self.sieve.passes(one.agent_name, one.event_type, one.message)
                 ]
             self._heard = swarm.shouts_heard
-            self._name_width = min(16, max([4, *(cell_len(shout.agent_name) for shout in shouts[-100:])]))
+            self._name_width = max([4, *(cell_len(shout.agent_name) for shout in shouts[-100:])])
             self.show_end(shouts)
         missed = swarm.shouts_heard - self._heard
         pause = f"{f'{missed:,} new' if missed else 'held'} · {self.hive.keymap.label('list.last')} follows"
@@ -59,13 +59,13 @@ class Feed(Rows[Shout]):
         ink = self.hive.ink
         line = Text.assemble(
             (f"{clock(item.at)}  ", ink.muted),
-            (clip(item.agent_name, self._name_width, pad=True), ink.bold),
+            (clip(item.agent_name, min(self._name_width, width // 5, 32), pad=True), ink.bold),
             "  ",
             ink.tag(item.event_type, 13),
         )
         if item.to_name:
             line.append(f"→ {clip(item.to_name, 16)} ", ink.magenta)
-        return [line.append(clip(item.message, width - line.cell_len), ink.text)]
+        return [line.append(glimpse(item.message, width - line.cell_len, ink, ink.text))]
 
     def empty(self) -> Text:
         if self.sieve:

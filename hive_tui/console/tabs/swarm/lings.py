@@ -4,10 +4,12 @@ from collections.abc import Hashable
 from itertools import groupby
 from math import ceil
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from hive_tui.console.look.ink import Ink
 from hive_tui.console.look.lines import age, clip, money, spread
+from hive_tui.console.look.prose import glimpse
 from hive_tui.console.records import Ling
 from hive_tui.console.tabs.swarm.sieve import Sieve
 from hive_tui.console.tree import Twig, grow
@@ -15,10 +17,11 @@ from hive_tui.console.widgets.panel import entitle
 from hive_tui.console.widgets.rows import Rows
 
 _BARS = "▁▂▃▄▅▆▇"
+_FEWEST_BARS = 4
 
 
 class LingList(Rows[Twig]):
-    ROW_HEIGHT = 2
+    ROW_HEIGHT, AIRY = 2, True
     sieve = Sieve("")
     _costs = False
 
@@ -53,22 +56,39 @@ class LingList(Rows[Twig]):
         if ling.queued:
             name.append(f" +{ling.queued}", ink.yellow)
         figures = Text.assemble(
-            sparkline(swarm.activity(ling.agent_id), ink).append(" ") if width >= 46 else "",
             (ling.state.ljust(8 if width >= 40 else 0), colour),
             (f" {age(ling.created):>3}", ink.muted),
             (f" {money(ling.cost_usd):>6}" if self._costs else "", ink.muted),
         )
-        stuck = ling.reason if ling.state == "blocked" else None
-        notice = Text(clip(stuck or ling.attention or "", width), ink.red if stuck else ink.yellow)
-        about = clip(ling.task or ling.reason or ling.agent, width)
-        task = Text.assemble((item.under, ink.muted), notice or (about, ink.muted))
-        branch = Text(clip(ling.branch or "", width // 3), ink.blue)
-        return [spread(name, figures, width), spread(task, branch, width)]
+        # The newest bars, as many as the name leaves room for.
+        if width >= 40 and (bars := width - figures.cell_len - name.cell_len - 3) >= _FEWEST_BARS:
+            figures = Text.assemble(sparkline(swarm.activity(ling.agent_id)[-bars:], ink), " ", figures)
+        about = Text.assemble((item.under, ink.muted), self._about(ling, width))
+        branch = _branch(ling, max(width // 3, width - about.cell_len - 2))
+        return [spread(name, figures, width), spread(about, Text(branch, ink.blue), width)]
+
+    def _about(self, ling: Ling, width: int) -> Text:
+        """What holds it up, such as an ask that was left for later, or else what it is doing."""
+        ink = self.hive.ink
+        if ling.state == "blocked" and ling.reason:
+            return Text(clip(ling.reason, width), ink.red)
+        for ask in self.hive.swarm.asks.values() if ling.state == "asking" else ():
+            if ask.agent_id == ling.agent_id and ask.ask_id in self.hive.put_off:
+                return glimpse(ask.question[:400].strip().partition("\n")[0], width, ink, ink.accent)
+        if ling.attention:
+            return Text(clip(ling.attention, width), ink.yellow)
+        return Text(clip(ling.task or ling.reason or ling.agent, width), ink.muted)
 
     def empty(self) -> Text:
         if self.sieve:
             return self.hive.hint("No ling matches.\n{swarm.unfilter} clears the filter.")
         return self.hive.hint("No lings yet.\n{app.spawn} starts one.")
+
+
+def _branch(ling: Ling, room: int) -> str:
+    """Cut short, a branch that is named after its ling would only repeat the line above."""
+    branch = ling.branch or ""
+    return "own branch" if branch == f"hive/{ling.name}" and cell_len(branch) > room else clip(branch, room)
 
 
 def sparkline(counts: list[int], ink: Ink) -> Text:

@@ -19,6 +19,7 @@ from hive_tui.console.tabs.swarm.lings import LingList
 from hive_tui.console.tabs.swarm.pane import Pane
 from hive_tui.console.tabs.swarm.prompts import Prompts
 from hive_tui.console.tabs.swarm.sieve import Sieve
+from hive_tui.console.widgets.field import TextLine
 from hive_tui.console.widgets.rows import Rows
 
 SWARM = Group(
@@ -39,7 +40,7 @@ class SwarmTab(LingTab):
     def compose(self) -> ComposeResult:
         self.lings, self.feed = LingList(classes="panel"), Feed(classes="panel")
         self.pane, self.prompts = Pane(classes="panel"), Prompts(classes="panel")
-        self._filter = Input(placeholder="words, @ling or :kind", compact=True, id="filter")
+        self._filter = TextLine(placeholder="words, @ling or :kind", id="filter")
         self._filtered: LingList | Feed = self.lings
         with Horizontal(id="upper"):
             yield self.lings
@@ -50,7 +51,8 @@ class SwarmTab(LingTab):
         yield self._filter
 
     def on_mount(self) -> None:
-        self.set_interval(1, self.lings.refresh)  # ages and sparklines move on by themselves
+        for aging in (self.lings, self.prompts):  # ages and sparklines move on by themselves
+            self.set_interval(1, aging.refresh)
 
     @property
     def ling(self) -> Ling | None:
@@ -69,6 +71,8 @@ class SwarmTab(LingTab):
     def heard(self, news: News) -> None:
         if news.has("ling."):
             self.lings.update()
+        if news.has("ask.closed"):
+            self.lings.refresh()
         if news.has("ling.", "task."):
             self._follow()
         if news.has("shout"):

@@ -1,0 +1,50 @@
+"""The way to every screen and dialog of the scene, by keys."""
+
+# A stop's name, the keys from the stop before, and words that show once it has loaded. `'word` is typed.
+TOUR = [
+    ("ask", "a", "half cent"),
+    ("permission", "ctrl+n", "make test"),
+    ("swarm", "escape", "How is a half cent"),
+    ("past-asks", "A", "Which currency"),
+    ("past-ask", "down down enter", "answered"),
+    ("spawn", "escape n", "no role"),
+    ("message", "escape m", "What should it do next?"),
+    ("kill", "escape x", "Kill ada?"),
+    ("story", "escape s", "Round totals to the cent"),
+    ("output", "escape o", "output"),
+    ("usage", "escape u", "In all"),
+    ("projects", "escape p", "All projects"),
+    ("themes", "escape T", "daylight"),
+    ("help", "escape question_mark", "Everywhere"),
+    ("palette", "escape ctrl+p '商品名", "#6 to do"),
+    ("diff", "escape d", "to the cent"),
+    ("comment", "j j j j c", "Comment"),
+    ("send-comments", "'Why? enter s", "Why?"),
+    ("merge", "escape m", "Merge ada"),
+    ("pull-request", "escape p", "on GitHub"),
+    ("filter", "escape escape slash ':asking", "2 of 5"),
+    ("shout", "escape tab tab enter", "blocked ·"),
+    ("wall", "escape w", "› Write the release notes"),
+    ("board", "2", "catalog.py"),
+    ("card", "e", "Edit card"),
+    ("import", "escape i 'PLAN.md", "Discount codes"),
+    ("run", "escape R", "Run the board"),
+    ("memory", "escape 3 slash 'tag:takings enter", "Entries · 2"),
+    ("edges", "enter", "→ refines"),
+    ("entry", "escape e", "Edit entry"),
+    ("library", "escape 4 slash 'beekeeper enter", "Smoke first"),
+    ("prompt", "enter", "no prompt"),
+    ("agora", "escape 5", "Use a table"),
+    ("speak", "enter", "Speak"),
+    ("dialogue", "escape c", "New dialogue"),
+]
+
+
+async def tour(ui):
+    """Yields the name of each stop while the console stands there."""
+    for name, keys, cue in TOUR:
+        for key in keys.split():
+            ui.hammer(*(key[1:] if key.startswith("'") else [key]))
+            await ui.pilot.pause(0.02)
+        await ui.sees(cue)
+        yield name
