@@ -53,14 +53,14 @@ def measure(user: User, server_program: Path) -> Figures:
             list(pool.map(spawn, range(21 - len(terminals))))
             pid = subprocess.check_output(["tmux", "-S", tmux_socket, "display", "-p", "#{pid}"])
             figures["idle 20"] = idle_percent([server.pid, int(pid)])
-            clients = list(pool.map(connect, terminals[1:]))
+            boss, *clients = pool.map(connect, terminals)
 
         def send(client: StdioClient, number: int, message: str) -> None:
-            client.call("send_message", receiver_id=terminals[number], message=message)
+            result = client.call("send_message", receiver_id=terminals[number], message=message)
+            if not result["structuredContent"]["success"]:
+                raise SystemExit(f"The peer refused: {result}")
 
-        figures["dispatch"] = median_of(
-            9, lambda n: agent.delay("mark0", lambda: send(clients[0], n + 2, "mark0"))
-        )
+        figures["dispatch"] = median_of(9, lambda n: agent.delay("mark0", lambda: send(boss, n + 1, "mark0")))
         # A message to a busy agent is only stored, as a shout is.
         api.post(f"/terminals/{first['id']}/input", params={"message": "stay-busy"}).raise_for_status()
         until(lambda: api.get(f"/terminals/{first['id']}").json()["status"] == "processing")

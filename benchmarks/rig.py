@@ -91,9 +91,10 @@ class StdioClient:
             "result"
         ]
 
-    def call(self, tool: str, **arguments: Any) -> None:
+    def call(self, tool: str, **arguments: Any) -> Any:
         if (result := self.request("tools/call", {"name": tool, "arguments": arguments})).get("isError"):
             raise SystemExit(f"{tool} failed: {result}")
+        return result
 
     def close(self) -> None:
         self.process.kill()

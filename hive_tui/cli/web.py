@@ -21,7 +21,9 @@ def web(
     """Serve the console to a browser on this machine, behind a token. Prints the address."""
     home = home_of_a_human()
     if not find_spec("textual_serve"):
-        raise HiveError("`hive web` needs the `web` extra; install hive again as `hive-tui[web]`.")
+        raise HiveError(
+            "`hive web` needs the `web` extra; in hive's clone, run `scripts/setup web` or `pip install '.[web]'`."
+        )
     import asyncio
 
     from hive_tui.console.app import HiveApp
