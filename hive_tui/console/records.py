@@ -4,6 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from hive_tui.core.caller import LOCAL, link_is_down
+
 SHELL, COMMAND = "shell", "command"
 _STUCK = {("dispatched", "unconfirmed"), ("error", "undeliverable")}
 
@@ -48,6 +50,15 @@ class Ling(Record):
     worktree: str | None = None
     tokens: int | None = None
     cost_usd: float | None = None
+
+    @property
+    def kind(self) -> str:
+        """Its agent, and its host unless that is this machine."""
+        return self.agent if self.host in ("", LOCAL) else f"{self.agent}@{self.host}"
+
+    @property
+    def cut_off(self) -> bool:
+        return self.state == "blocked" and self.reason == link_is_down(self.host)
 
     @property
     def alive(self) -> bool:
@@ -127,7 +138,7 @@ class Kinds(Record):
 
     @property
     def host_choices(self) -> list[str]:
-        return ["local", *self.hosts, *["any"] * (len(self.hosts) > 1)]
+        return [LOCAL, *self.hosts, *["any"] * (len(self.hosts) > 1)]
 
     @property
     def agents(self) -> list[Kind]:

@@ -11,6 +11,11 @@ Role = Literal["human", "coordinator", "ling"]
 LOCAL = "local"
 
 
+def link_is_down(host: str) -> str:
+    """The reason for which that host's lings are blocked."""
+    return f"the link to {host} is down"
+
+
 @dataclass(frozen=True)
 class Project:
     id: str

@@ -26,6 +26,8 @@ GIT_SESSIONS = 4
 _PAST_GREETINGS = (
     """"$1" "echo; echo hive; $2" | { while read -r l && [ "$l" != hive ]; do :; done; exec cat; }"""
 )
+# Servers seldom know the newer terminals, and tmux refuses one that it does not.
+_WITH_KNOWN_TERMINAL = 'infocmp >/dev/null 2>&1 || export TERM=xterm-256color; exec "$@"'
 
 
 class RemoteHost(Host):
@@ -74,8 +76,20 @@ class RemoteHost(Host):
     def logged_in(self, argv: Sequence[str]) -> list[str]:
         return [self.facts.shell, "-l", "-c", f"exec {shlex.join(argv)}"]
 
-    def on_terminal(self, argv: Sequence[str]) -> list[str]:
-        return [*self._ssh(), "-qt", "-enone", "host", shlex.join(argv)]
+    def on_terminal(self, argv: Sequence[str], ask_queue: Path) -> list[str]:
+        there = shlex.join(["sh", "-c", _WITH_KNOWN_TERMINAL, "sh", *argv])
+        script = Path(__file__).with_name("attach.sh")
+        return [
+            "/bin/sh",
+            str(script),
+            self.name,
+            str(ask_queue),
+            *self._ssh(),
+            "-qt",
+            "-enone",
+            "host",
+            there,
+        ]
 
     @contextlib.asynccontextmanager
     async def git_route(self, path: Path) -> AsyncIterator[GitRoute]:
@@ -158,6 +172,9 @@ class RemoteHost(Host):
 
     async def reads_by_line(self, tty: str) -> bool:
         return bool(await self._do("reads_by_line", tty))
+
+    async def write_terminal(self, tty: str, codes: bytes) -> None:
+        await self._do("write_terminal", tty, pack(codes))
 
     @contextlib.asynccontextmanager
     async def working(self, riding: list[str]) -> AsyncIterator[asyncio.Task[str]]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from hive_tui.config.sections.hosts import HostSettings
+from hive_tui.core.caller import link_is_down
 from hive_tui.hosts import connection, facts
 from hive_tui.hosts.facts import Facts
 from hive_tui.hosts.remote import RemoteHost
@@ -22,6 +23,7 @@ from hive_tui.runtime import Hive, Service, log
 from hive_tui.swarm.endings import Endings
 from hive_tui.swarm.environments import Environments
 from hive_tui.swarm.intake import Intake
+from hive_tui.swarm.launching import Launching
 from hive_tui.swarm.ling import Ling
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.stations import Stations
@@ -235,8 +237,19 @@ class Remotes(Service):
             if not problem:
                 self.store.update("hosts", host.name, facts=host.facts)
             for ling in self._lings_on(host.name):
-                self._lings.change(ling.id, unreachable=problem and f"the link to {host.name} is down")
-                if ling.killed and ling.is_live and not problem:
-                    self.hive.background(self._endings.kill(ling))
+                self._lings.change(ling.id, unreachable=problem and link_is_down(host.name))
+                if not problem and ling.is_live and (ling.killed or ling.life == "launching"):
+                    self.hive.background(self._carry_on(ling))
             if changed:
                 self.events.emit("host.changed", None, None, {"name": host.name, "up": not problem})
+
+    async def _carry_on(self, ling: Ling) -> None:
+        """With a kill or a launch that the link cut short. The watcher gives up a launch that fails here."""
+        try:
+            if ling.killed:
+                await self._endings.kill(ling)
+            else:
+                environment = await self.hive.get(Environments).latest(ling.project)
+                await self.hive.get(Launching).launch(ling.id, environment)
+        except HiveError as error:
+            log.warning("%s on %s: %s", ling.name, ling.host, error)

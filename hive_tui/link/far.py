@@ -127,6 +127,11 @@ def _reads_by_line(tty: str) -> bool:
         os.close(handle)
 
 
+def _write_terminal(tty: str, codes: str) -> None:
+    with os.fdopen(os.open(tty, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK), "wb", buffering=0) as terminal:
+        terminal.write(unpack(codes))
+
+
 _ERRANDS: dict[str, Any] = {
     "nothing": lambda: None,
     "take_over": _take_over,
@@ -140,4 +145,5 @@ _ERRANDS: dict[str, Any] = {
     "is_running": processes.is_running,
     "end_tree": processes.end_tree,
     "reads_by_line": _reads_by_line,
+    "write_terminal": _write_terminal,
 }

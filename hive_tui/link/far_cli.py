@@ -19,9 +19,6 @@ _DAY_MS = 86_400_000
 
 
 def run(place: Place, words: Sequence[str]) -> None:
-    if list(words) == ["popup"]:
-        input("Questions are answered on the hub's machine. Press Enter, then Ctrl+Q to go back there. ")
-        return
     given = _parser().parse_args(words)
     try:
         given.run(Client(Line(place, os.environ.get("HIVE_TOKEN") or "none")), given)

@@ -92,7 +92,7 @@ class Controls(Service):
     async def attach_argv(self, ling: Ling) -> list[str]:
         await self._pane(ling)
         self._lings.change(ling.id, attention=None)
-        return self._stations.tmux(ling.host).attach_argv(ling.id)
+        return self._stations.tmux(ling.host).attach_argv(ling.id, self._stations.ask_queue)
 
     async def cancel(self, caller: Caller, task: Task) -> Task:
         ling = self._lings.get(task.agent_id)

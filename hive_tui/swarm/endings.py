@@ -60,9 +60,12 @@ class Endings(Service):
     async def kill_all(self, project: str | None, but: str | None = None) -> list[Ling]:
         for step in self.before_killing_all:
             step(project)
-        return await asyncio.gather(
-            *(self.kill(ling) for ling in self._lings.live(project) if ling.id != but)
-        )
+        kills = [
+            asyncio.ensure_future(self.kill(ling)) for ling in self._lings.live(project) if ling.id != but
+        ]
+        # All of them first: one whose host is down must not cut the others short.
+        await asyncio.gather(*kills, return_exceptions=True)
+        return [kill.result() for kill in kills]
 
     async def finish(self, ling: Ling) -> None:
         """Records that its process has ended, keeps its last lines, and closes its pane."""

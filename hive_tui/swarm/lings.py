@@ -57,6 +57,10 @@ class Lings(Service):
         sql = "SELECT * FROM lings WHERE life IN ('launching', 'alive') AND project = coalesce(?, project)"
         return self.store.all(Ling, f"{sql} ORDER BY rowid", project)
 
+    def live_on(self, host: str) -> list[Ling]:
+        sql = "SELECT * FROM lings WHERE life IN ('launching', 'alive') AND host = ? ORDER BY rowid"
+        return self.store.all(Ling, sql, host)
+
     def as_caller(self, ling: Ling) -> Caller:
         project = self._projects.get(ling.project)
         return Caller("ling", ling.id, ling.name, project, Path(ling.cwd), ling.host, frozenset(ling.tools))

@@ -114,7 +114,10 @@ class Spawner(Service):
         try:
             ling = await self._launching.launch(ling_id, await self._environments.of(caller))
         except HostDown:
-            raise  # Its pane may have opened. The watcher sees to it when the link is back.
+            cut_off = self._lings.get(ling_id)
+            raise HostDown(
+                f"The link to {cut_off.host} broke, so {cut_off.name} starts when it is back."
+            ) from None
         except Exception:
             if not (failed := self._lings.get(ling_id)).killed:
                 await self._unmake(failed)

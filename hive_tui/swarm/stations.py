@@ -13,6 +13,7 @@ class Stations(Service):
         super().__init__(hive)
         self._hosts = hive.get(Hosts)
         self._tmux: dict[str, Tmux] = {}
+        self.ask_queue = hive.home.runtime / "asks"
 
     async def start(self) -> None:
         await self.equip(self._hosts.local)
@@ -33,14 +34,14 @@ class Stations(Service):
         place = host.place
         link, cli = shlex.join(host.link_argv), shlex.join(host.cli_argv)
         where = shlex.join([str(place.data), str(place.runtime)])
-        popup = place.runtime / "asks"
         scripts = {
             place.bin / "hive": f'exec {cli} "$@"',
             place.bin / "hive-bridge": f"exec {link} bridge {where}",
             # Exit code 2 would make an agent erase the user's prompt.
             place.bin / "hive-hook": f'{link} hook {where} "$@" 2>/dev/null\nexit 0',
-            popup: f"HIVE_LING_HOME={shlex.quote(str(place.data))} exec {cli} popup",
         }
+        if not host.remote:
+            scripts[self.ask_queue] = f"HIVE_LING_HOME={shlex.quote(str(place.data))} exec {cli} popup"
         for path, body in scripts.items():
             await host.write(path, f"#!/bin/sh\n{body}\n".encode(), 0o700)
-        await self.tmux(host.name).configure(popup)
+        await self.tmux(host.name).configure(self.ask_queue)

@@ -47,7 +47,11 @@ class Tmux:
 
     async def configure(self, popup: Path) -> None:
         template = Path(__file__).with_name("tmux.conf").read_text(encoding="utf-8")
-        await self._host.write(self._config, template.replace("@POPUP@", str(popup)).encode())
+        # See hosts/attach.sh.
+        asks = (
+            'detach-client -E "exit 75"' if self._host.remote else f'display-popup -E -w 90% -h 90% "{popup}"'
+        )
+        await self._host.write(self._config, template.replace("@ASKS@", asks).encode())
 
     async def open(self, ling_id: str, label: str, argv: Sequence[str]) -> Pane:
         """A session of its own, so that two terminals can be attached to two lings."""
@@ -139,13 +143,13 @@ class Tmux:
     async def shut_down(self) -> None:
         await self._run(["kill-server"], tolerate="can't find")
 
-    def attach_argv(self, ling_id: str) -> list[str]:
+    def attach_argv(self, ling_id: str, ask_queue: Path) -> list[str]:
         target = f"={ling_id}:"
         # A preview may have fixed the window's size.
         commands = ["set", "-wu", "-t", target, "window-size", ";", "attach", "-t", target]
         # ssh brings no locale along.
         options = ["-u"] * self._host.remote + ["-S", str(self._host.place.tmux_socket)]
-        return self._host.on_terminal([self.locate(), *options, *commands])
+        return self._host.on_terminal([self.locate(), *options, *commands], ask_queue)
 
     async def _run(self, *commands: Command, tolerate: str | None = None) -> list[str]:
         """With `tolerate`, that complaint is no failure, and neither is a server that is not running."""

@@ -80,7 +80,7 @@ class Watcher(Service):
     async def _watch(self, host: str) -> None:
         """Ticks quickly just after a change that someone is waiting on, and ever more slowly after that."""
         hurry, pause = self._hurry[host], FIRST_HURRIED_TICK
-        while lings := [ling for ling in self._lings.live() if ling.host == host]:
+        while lings := self._lings.live_on(host):
             try:
                 await self._tick(host, lings)
             except HostDown:

@@ -74,8 +74,8 @@ class Host:
         """A pane's command, with what a login on another host sets up."""
         return list(argv)
 
-    def on_terminal(self, argv: Sequence[str]) -> list[str]:
-        """What the user's terminal runs to have `argv` run here."""
+    def on_terminal(self, argv: Sequence[str], ask_queue: Path) -> list[str]:
+        """What the user's terminal runs to have `argv` run here. `ask_queue` is a program of the hub's machine."""
         return list(argv)
 
     @contextlib.asynccontextmanager
@@ -172,6 +172,13 @@ class Host:
             return bool(termios.tcgetattr(handle)[3] & termios.ICANON)
         finally:
             os.close(handle)
+
+    async def write_terminal(self, tty: str, codes: bytes) -> None:
+        terminal = os.open(tty, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
+        try:
+            os.write(terminal, codes)
+        finally:
+            os.close(terminal)
 
 
 class Hosts(Service):

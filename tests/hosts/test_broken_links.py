@@ -1,5 +1,7 @@
 """Nothing is lost while a link or the hub is down."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from hive_tui.link.errors import HiveError
@@ -82,3 +84,27 @@ def test_turns_prompts_and_a_kill_from_while_the_link_was_down_all_arrive_once(h
     assert "Far done" in str(hive.call("agent", "collect", task_id=ada["task_id"]))
     assert (far.disk / ada["agent_id"]).read_text().count('["prompt"') == 2
     assert hive.wait_state("doomed", "exited")["reason"] == "killed"
+
+
+def test_a_spawn_that_the_link_cuts_short_is_finished_and_a_reboot_loses_no_work(hive, machines):
+    far = machines.add("far")
+    hive.configure(worktrees={"setup": "touch ~/began; until [ -e ~/go ]; do sleep 0.05; done"})
+    with ThreadPoolExecutor() as pool:
+        spawning = pool.submit(hive.spawn, "ada", agent="shell", host="far", task="echo once >> work.txt")
+        until((far.disk / "began").exists)
+        far.link.cut()
+        with pytest.raises(HiveError, match="ada starts when it is back"):
+            spawning.result()
+    (far.disk / "go").touch()
+    far.link.mend()
+    work = far.file(hive.wait_state("ada", "idle")["worktree"]) / "work.txt"
+    until(lambda: work.exists() and work.read_text())
+
+    far.reboot()
+    hive.wait_state("ada", "lost")
+    hive.call("agent", "resume", agent_id="ada")
+    hive.call("agent", "dispatch", agent_id="ada", prompt="hive shout completed back")
+    assert until(lambda: feed(hive)) == ["back"]
+    hive.call("agent", "merge", agent_id="ada")
+    assert (hive.repo / "work.txt").read_text() == "once\n"
+    assert hive.git("log", "-1", "--format=%an", "--", "work.txt") == "Test"

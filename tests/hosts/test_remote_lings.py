@@ -1,7 +1,7 @@
 """A ling on another host is like any other."""
 
-import json
 import os
+import shutil
 from pathlib import Path
 
 import psutil
@@ -10,8 +10,6 @@ import pytest
 from hive_tui.link.client import Client
 from hive_tui.link.errors import HiveError
 from hive_tui.link.line import Line
-from hive_tui.link.place import Place
-from tests.rig.model import Call
 from tests.rig.terminal import Terminal
 from tests.rig.user import has_ended
 from tests.rig.waiting import until
@@ -39,14 +37,27 @@ def test_a_shell_has_its_hosts_login_and_is_dispatched_to_attached_killed_and_re
 
     terminal = Terminal(hive)
     try:
-        terminal.run("hive attach ada; echo back-$?")
+        terminal.run("TERM=unheard-of hive attach ada; echo back-$?")
         terminal.sees("Ctrl+Q back", "far with-far")
-        terminal.run("hive shout progress Grüße")
-        assert until(lambda: hive.call("hivemind", "messages")["messages"])[0]["message"] == "Grüße"
         terminal.press("C-q")
         terminal.sees("back-0")
+        terminal.run("hive attach ada; echo gone-$?")
+        terminal.sees("Ctrl+Q back")
+        terminal.run('echo "heard $(hive ask Grüße? --option ja --option nein)"')
+        terminal.sees("1 waiting - F2 answers")
+        until(lambda: terminal.tmux("display", "-p", "#{window_bell_flag}").strip() == "1")
+        terminal.press("F2")
+        terminal.sees("shell@far", "Grüße?", "nein")
+        hive.call("hivemind", "respond", ask_id=hive.asks()[0]["ask_id"], decision="nein")
+        terminal.sees("Ctrl+Q back", "heard nein")
+        far.link.cut()
+        terminal.sees("the link to far broke", "gone-255")
+        assert terminal.tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}").strip() == "00"
     finally:
         terminal.close()
+    hive.wait_state("ada", "blocked")
+    far.link.mend()
+    hive.wait_state("ada", "idle")
 
     (stray,) = [each for each in far.processes() if each.name() == "sleep"]
     hive.call("agent", "kill", agent_id="ada")
@@ -67,8 +78,7 @@ def environment_of(process):
 
 
 def through_socket_of(machine, token):
-    (data,) = machine.disk.glob(".local/share/hive-host/*")
-    return Client(Line(Place(data, Path(f"/tmp/hive-{os.getuid()}-{data.name}")), token))
+    return Client(Line(machine.place, token))
 
 
 def test_a_hosts_socket_takes_only_its_own_lings_and_no_tool_takes_a_local_path_for_theirs(hive, machines):
@@ -92,12 +102,24 @@ def test_a_hosts_socket_takes_only_its_own_lings_and_no_tool_takes_a_local_path_
         ("kanban", "import", {"path": f"{here}/plan.md"}),
         ("kanban", "run", {"agent": "scripted"}),
         ("memory", "seed_list", {"directory": "."}),
+        ("fs", "read", {"path": f"{here}/README.md"}),
+        ("fs", "write", {"file_path": "new.txt", "content": "x"}),
+        ("fs", "glob", {"pattern": "*"}),
+        ("fs", "grep", {"pattern": "shop"}),
+        ("git", "status", {}),
+        ("git", "commit", {"message": "Mine", "all": True}),
+        ("code", "structure", {}),
+        ("code", "eval", {"code": "1"}),
+        ("github", "issues", {}),
+        ("emacs", "find", {"path": "README.md"}),
+        ("emacs", "eval", {"code": "default-directory"}),
         ("agent", "spawn", {**child, "cwd": here}),
         ("agent", "spawn", {**child, "host": "local"}),
         ("agent", "spawn", {**child, "worktree": True}),
     ):
         with pytest.raises(HiveError, match=r"on far|hub's machine"):
             ada.call(tool, command, params)
+    assert list(far.home.iterdir()) == []
     kid = ada.call("agent", "spawn", child)
     assert (kid["host"], kid["cwd"]) == ("far", str(far.home / "notes"))
     ada.close()
@@ -107,39 +129,40 @@ def test_a_hosts_socket_takes_only_its_own_lings_and_no_tool_takes_a_local_path_
         hive.spawn("lost", host="far", cwd=here)
 
 
-async def test_the_spawn_dialog_offers_the_host(hive, machines, console):
-    machines.add("far")
+async def test_the_console_spawns_on_a_host_and_shows_its_link_break(hive, machines, console):
+    far = machines.add("far")
     async with console() as ui:
         await ui.press("n")
         await ui.sees("Host", "far")
         ui.app.screen.query_one("#host").focus()
         await ui.press("right", "enter")
         await ui.until(lambda: hive.call("agent", "status")["agents"])
-    assert hive.wait_state("ling-1", "idle")["host"] == "far"
+        await ui.sees("ling-1 @far", "shell@far", "idle")
+        far.link.cut()
+        await ui.sees("blocked", "The link to its host is down")
 
 
-def test_claude_code_asks_is_allowed_a_command_and_has_its_usage_counted(user, machines, model):
-    from tests.rig.claude import Claude
-
+def test_a_tick_is_one_tmux_call_however_many_lings(hive, machines):
     far = machines.start("far")
-    claude = Claude(far.disk, far.bin, model)
-    (far.disk / "work").mkdir()
-    user.call("agent", "host_add", name="far", target="far")
-    model.on(
-        "pick one",
-        Call("hivemind", {"command": "ask", "question": "Which database?"}),
-        Call("Bash", {"command": "touch allowed"}),
-        Call("hivemind", {"command": "shout", "event_type": "completed", "message": "Chosen"}),
-    )
-    (data,) = far.disk.glob(".local/share/hive-host/*")
-    mirror = f"{data.relative_to(far.disk)}/repositories/{user.client.hello()['project']['id']}.git"
-    claude.trust(far.home / mirror)
-    ada = user.spawn("ada", host="far", agent="claude", task="pick one", permission_mode="manual")
-    for decision in ("SQLite", "allow"):
-        (ask,) = until(user.asks, 40, lambda: user.screen("ada"))
-        user.call("hivemind", "respond", ask_id=ask["ask_id"], decision=decision)
-    assert json.loads(model.heard("pick one", results=3).results[0])["decision"] == "SQLite"
-    assert [file["path"] for file in user.call("agent", "diff", agent_id="ada")["files"]] == ["allowed"]
-    assert far.file(f"{ada['worktree']}/allowed").exists()
-    user.wait_state("ada", "idle")
-    assert until(lambda: user.ling("ada")["tokens"]) > 0
+    far.script("tmux", f'echo "$*" >> {far.home}/calls; exec {Path(shutil.which("tmux")).resolve()} "$@"')
+    hive.call("agent", "host_add", name="far", target="far", slots=5)
+    for number in range(5):
+        hive.spawn(f"l{number}", host="far", cwd="~")
+    for number in range(5):
+        hive.wait_state(f"l{number}", "idle")
+    calls = far.disk / "calls"
+    calls.write_text("")
+    until(lambda: calls.read_text().count("list-panes") >= 3)
+    assert [call for call in calls.read_text().splitlines() if "list-panes -a" not in call] == []
+
+
+def test_any_is_the_freest_host_that_has_the_agent(hive, machines):
+    machines.add("roomy", slots=9)
+    machines.start("equipped").script("claude", "exec cat")
+    hive.call("agent", "host_add", name="equipped", target="equipped", slots=1)
+    assert hive.spawn("ada", host="any", cwd="~")["host"] == "roomy"
+    assert hive.spawn("bob", host="any", cwd="~", agent="claude")["host"] == "equipped"
+    with pytest.raises(HiveError, match="free slot"):
+        hive.spawn("cy", host="any", cwd="~", agent="claude")
+    with pytest.raises(HiveError, match="`claude` is not on PATH on roomy"):
+        hive.spawn("cy", host="roomy", agent="claude")

@@ -16,7 +16,9 @@ from pathlib import Path
 
 import psutil
 
+from hive_tui.link.place import Place
 from tests.rig.relay import Relay
+from tests.rig.user import has_ended
 from tests.rig.waiting import until
 
 SSHD = "/usr/sbin/sshd"
@@ -100,6 +102,23 @@ class Machine:
             f"runpy.run_path({str(Path(__file__).with_name('puppet.py'))!r}, run_name='__main__')"
         )
         self.script("hive-scripted", f"exec {shlex.join([sys.executable, '-P', '-c', start, str(diaries)])}")
+
+    @property
+    def place(self):
+        """hive's folders on it, as the test can reach them."""
+        (data,) = self.disk.glob(".local/share/hive-host/*")
+        return Place(data, Path(f"/tmp/hive-{os.getuid()}-{data.name}"))
+
+    def reboot(self):
+        """All but its sshd ends, and /tmp is emptied."""
+        self.link.cut()
+        ended = [process for process in self.processes() if process.pid != self._sshd.pid]
+        for process in ended:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        until(lambda: all(map(has_ended, ended)))
+        shutil.rmtree(self.place.runtime)
+        self.link.mend()
 
     def processes(self):
         """All that our sshd has started."""

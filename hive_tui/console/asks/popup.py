@@ -1,5 +1,6 @@
 """The ask queue alone, for the tmux popup over an attached ling."""
 
+import os
 import subprocess
 from contextlib import suppress
 
@@ -21,6 +22,9 @@ class AskPopup(BaseApp):
 
     async def action_detach(self) -> None:
         """A popup gets every key, the way back included, so it has to pass that one on."""
+        if "TMUX" not in os.environ:  # between two attaches to another host, where a failure ends the visit
+            self.exit(return_code=1)
+            return
         command = ["tmux", "-S", str(self.home.tmux_socket), "detach-client", "-E", "true"]
         with suppress(OSError, subprocess.TimeoutExpired):
             await off_loop(lambda: subprocess.run(command, capture_output=True, timeout=5))

@@ -15,7 +15,7 @@ from hive_tui.core.text import visible
 def context(ask: Ask, swarm: Swarm, ink: Ink, width: int, shouts: int) -> list[Text]:
     """Who asks, what it is working on, and its last `shouts`, over a rule."""
     ling = swarm.lings.get(ask.agent_id)
-    about = [ling.agent, ling.branch] if ling else []
+    about = [ling.kind, ling.branch] if ling else []
     if ask.project != swarm.project.id:
         about.append(f"in {swarm.project_name(ask.project)}")
     who = Text.assemble(

@@ -2,7 +2,6 @@
 
 import contextlib
 import html
-import os
 import shutil
 import sys
 from collections.abc import Mapping
@@ -14,6 +13,7 @@ from hive_tui.core.text import one_line
 from hive_tui.link.errors import HiveError
 from hive_tui.swarm.notices.notice import Notice
 from hive_tui.swarm.tmux import Tmux
+from hive_tui.workspace.hosts import Host, HostDown
 from hive_tui.workspace.programs import run
 
 TIMEOUT_SECONDS = 30
@@ -21,16 +21,15 @@ _DESKTOP_SIGNS = ("DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY")
 _APPLESCRIPT = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run"
 
 
-async def to_attached(notice: Notice, settings: NotifySettings, tmux: Tmux) -> None:
+async def to_attached(notice: Notice, settings: NotifySettings, host: Host, tmux: Tmux) -> None:
     """Straight to each terminal, since letting tmux pass codes on would let every ling's through too."""
-    for tty, term in await tmux.terminals():
+    terminals = []
+    with contextlib.suppress(HostDown):
+        terminals = await tmux.terminals()
+    for tty, term in terminals:
         codes = BELL * settings.bell + notification(notice.title, notice.body, term) * settings.terminal
-        with contextlib.suppress(OSError):  # it has just closed, or its output is held up
-            terminal = os.open(tty, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
-            try:
-                os.write(terminal, codes.encode())
-            finally:
-                os.close(terminal)
+        with contextlib.suppress(OSError, HostDown):  # it has just closed, or its output is held up
+            await host.write_terminal(tty, codes.encode())
 
 
 async def to_desktop(notice: Notice, environment: Mapping[str, str]) -> None:

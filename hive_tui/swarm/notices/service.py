@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Iterator
 from typing import Any
 
 from hive_tui.config.sections.notify import NeedKind, NotifySettings
-from hive_tui.core.caller import LOCAL
 from hive_tui.core.text import one_line
 from hive_tui.hivemind.asks import Asks
 from hive_tui.link.errors import HiveError
@@ -17,6 +16,7 @@ from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.notices import channels
 from hive_tui.swarm.notices.notice import Need, Notice, merged
 from hive_tui.swarm.stations import Stations
+from hive_tui.workspace.hosts import Hosts
 from hive_tui.workspace.projects import Projects
 
 # Long enough for lings that were started together to ask together, and for a passing dialog to pass.
@@ -110,8 +110,12 @@ class Notices(Service):
         """Each way by itself, so that a slow one holds up no other."""
         environment = await self._environments.latest(notice.needs[0].project)
         ways = {}
-        if (settings.bell or settings.terminal) and self._lings.live():
-            ways["terminal"] = channels.to_attached(notice, settings, self._stations.tmux(LOCAL))
+        if settings.bell or settings.terminal:
+            for name in {ling.host for ling in self._lings.live() if not ling.unreachable}:
+                host, tmux = self.hive.get(Hosts).get(name), self._stations.tmux(name)
+                self.hive.background(
+                    self._try("terminal", channels.to_attached(notice, settings, host, tmux))
+                )
         if settings.desktop:
             ways["desktop"] = channels.to_desktop(notice, environment)
         if settings.command.strip():

@@ -75,8 +75,7 @@ class Branches(Service):
             self.store.after_commit(lambda: self.hive.background(self.refresh(ling)))
 
     async def _follow(self) -> None:
-        while lings := await self.events.until(self._lings.live, ["ling.changed"]):
+        while lings := await self.events.until(lambda: self._lings.live_on(LOCAL), ["ling.changed"]):
             for ling in lings:
-                if ling.host == LOCAL:
-                    await self.refresh(ling)
+                await self.refresh(ling)
             await asyncio.sleep(LOOK_SECONDS)

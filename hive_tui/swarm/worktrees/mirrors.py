@@ -39,6 +39,11 @@ class Mirrors(Service):
             )
             for setting in _SETTINGS:
                 await mirror.git("config", setting, "true")
+            # Without a name the ling could not commit. This one is in the commits that go there anyway.
+            for setting in ("user.name", "user.email"):
+                ours = await repository.text("config", setting, check=False)
+                if ours and not await mirror.text("config", setting, check=False):
+                    await mirror.git("config", "--", setting, ours)
             await mirror.host.write(mirror.path / "hive-ready", b"yes")
         await self._push(ling, f"{worktree.base}:refs/hive/base")
         if worktree.target:

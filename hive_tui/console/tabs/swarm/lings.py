@@ -36,7 +36,7 @@ class LingList(Rows[Twig]):
         entitle(self, "Lings", count, below=self.sieve.label)
 
     def _passes(self, ling: Ling) -> bool:
-        return self.sieve.passes(ling.name, ling.state, ling.agent, ling.task or "", ling.branch or "")
+        return self.sieve.passes(ling.name, ling.state, ling.kind, ling.task or "", ling.branch or "")
 
     def key(self, item: Twig) -> Hashable:
         return item.ling.agent_id
@@ -51,6 +51,8 @@ class LingList(Rows[Twig]):
         )
         if swarm.everywhere:
             name.append(f" {clip(swarm.project_name(ling.project), 20)}", ink.muted)
+        if ling.kind != ling.agent:
+            name.append(f" @{clip(ling.host, 16)}", ink.muted)
         if ling.attention:
             name.append(" !", ink.key)
         if ling.queued:

@@ -34,13 +34,17 @@ class Pane(Widget):
 
     def follow(self, ling: Ling | None) -> None:
         before, self.ling = self.ling, ling
-        if not (before and ling) or (before.agent_id, before.state) != (ling.agent_id, ling.state):
+        if not (before and ling) or (before.agent_id, before.state, before.cut_off) != (
+            ling.agent_id,
+            ling.state,
+            ling.cut_off,
+        ):
             self.fit()
             self.refresh()
         if ling is None:
             entitle(self, "Pane")
             return
-        about = " · ".join(filter(None, [ling.agent, ling.model, ling.branch]))
+        about = " · ".join(filter(None, [ling.kind, ling.model, ling.branch]))
         tokens = f"{ling.tokens:,} tokens" if ling.tokens else None
         fill = f"{ling.context_fill:.0%} of context" if ling.context_fill else None
         ended = None if ling.exit_code is None or ling.alive else f"exit code {ling.exit_code}"
@@ -48,11 +52,16 @@ class Pane(Widget):
 
     def _picture(self) -> list[Strip]:
         width, height = self.size
-        if self.ling and self.ling.state != "lost":
+        if self.ling and self.ling.state != "lost" and not self.ling.cut_off:
             return pane_strips(
                 self._watch.text(self.ling.agent_id), self.size, self.hive.ink, self.rich_style
             )
         lost = self.hive.hint("Its pane is gone, as after a reboot.\n{ling.resume} resumes it.")
+        if self.ling and self.ling.cut_off:
+            lost = self.hive.hint(
+                "The link to its host is down, and hive keeps trying.\n"
+                "Prompts and answers wait. `hive host list` has the cause."
+            )
         lines = centred(lost if self.ling else welcome(self.hive, height), width, height)
         return [strip(line, width, self.rich_style) for line in lines + [Text()] * height]
 
