@@ -12,7 +12,12 @@ def main() -> None:
     # Start-up makes many objects and no garbage, and collecting at the usual pace costs a fifth of its time.
     gc.set_threshold(200_000)
     try:
-        _run(sys.argv[1:])
+        if sys.argv[1:]:
+            _run(sys.argv[1:])
+        else:
+            from hive_tui.cli.opening import open_console
+
+            open_console()
     except HiveError as error:
         sys.exit(f"hive: {plain(str(error))}")
     except OSError as error:
@@ -26,13 +31,13 @@ def _run(arguments: list[str]) -> None:
 
     modules_in("hive_tui.cli")
     # typer builds every command that it knows before it runs one.
-    wanted = arguments[0] if arguments else ""
+    wanted = arguments[0]
     commands = [
         each
         for each in app.registered_commands
         if each.callback and (each.name or each.callback.__name__) == wanted
     ]
     groups = [each for each in app.registered_groups if each.name == wanted]
-    if commands or groups or not arguments:
+    if commands or groups:
         app.registered_commands, app.registered_groups = commands, groups
     app(arguments, prog_name="hive")

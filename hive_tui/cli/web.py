@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hive_tui.cli.app import app
-from hive_tui.cli.console import home_of_a_human, run_console
+from hive_tui.cli.opening import home_of_a_human, run_console
 from hive_tui.cli.output import say
 from hive_tui.link.errors import HiveError
 

@@ -1,6 +1,7 @@
 """The action table. Keys, the footer, help, the palette, rebinding and the keys page all come from it."""
 
 import pkgutil
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -43,17 +44,31 @@ class Group:
 _GROUPS: dict[str, Group] = {}
 
 
-@cache
-def discover() -> None:
-    """Tabs and groups enter themselves when their modules are imported."""
+def modules() -> Iterator[str]:
+    """Groups enter themselves when their modules are imported."""
     package = import_module("hive_tui.console")
-    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        import_module(module.name)
+    return (module.name for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."))
 
 
+@cache
 def groups() -> list[Group]:
-    discover()
+    for name in modules():
+        import_module(name)
+    return _entered()
+
+
+def _entered() -> list[Group]:
     return sorted(_GROUPS.values(), key=lambda group: (group.order, group.name))
+
+
+def entered() -> dict[str, Action]:
+    """The table as far as it has been imported, which covers all that is on the screen."""
+    return {id_: action for group in _entered() for id_, action in group.actions.items()}
+
+
+def action_of(id_: str) -> Action:
+    group = _GROUPS.get(id_.partition(".")[0])
+    return (group.actions if group else table())[id_]
 
 
 @cache

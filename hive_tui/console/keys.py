@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from textual.keys import Keys, format_key
 
-from hive_tui.console.actions import groups, table
+from hive_tui.console.actions import action_of, groups, table
 from hive_tui.link.errors import HiveError
 
 _NAMED = {key.value.rpartition("+")[2] for key in Keys}
@@ -34,7 +34,7 @@ class Keymap:
             self._refuse_clash(id_)
 
     def keys(self, id_: str) -> list[str]:
-        return self.rebound.get(id_, table()[id_].keys).split(",")
+        return self.rebound.get(id_, action_of(id_).keys).split(",")
 
     def label(self, id_: str) -> str:
         """The key to tell the user to press."""

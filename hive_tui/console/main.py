@@ -1,5 +1,8 @@
 """The main screen: the header, one tab at a time, and the footer."""
 
+import asyncio
+from importlib import import_module
+
 from textual import getters
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -8,24 +11,17 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from hive_tui.console.actions import Action, Group
+from hive_tui.console import later
+from hive_tui.console.actions import Action, Group, modules
 from hive_tui.console.alerts import alert
-from hive_tui.console.asks.history import history_picker
 from hive_tui.console.asks.opener import AskOpener
 from hive_tui.console.base import BaseApp
-from hive_tui.console.dialogs.help import help_page
-from hive_tui.console.dialogs.ledger import Ledger
-from hive_tui.console.dialogs.palette import palette
-from hive_tui.console.dialogs.projects import project_picker
-from hive_tui.console.dialogs.spawn import SpawnDialog
-from hive_tui.console.dialogs.themes import ThemePicker
 from hive_tui.console.swarm import News
-from hive_tui.console.tabs.tab import Tab, all_tabs
+from hive_tui.console.tabs import TABS
+from hive_tui.console.tabs.tab import Tab
 from hive_tui.console.title import Title
 from hive_tui.console.widgets.footer import KeyBar
 from hive_tui.console.widgets.header import TopBar
-
-TABS = {tab.NAME: tab for tab in all_tabs()}
 
 APP = Group(
     "app",
@@ -45,7 +41,7 @@ APP = Group(
 TAB = Group(
     "tab",
     "Tabs",
-    *(Action(name, tab.KEY, f"Go to {tab.TITLE}", runs=f"tab('{name}')") for name, tab in TABS.items()),
+    *(Action(name, tab.key, f"Go to {tab.title}", runs=f"tab('{name}')") for name, tab in TABS.items()),
     order=60,
 )
 
@@ -58,7 +54,7 @@ class MainScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._bar, self._trouble = TopBar(list(TABS.values())), Static(id="trouble")
+        self._bar, self._trouble = TopBar(), Static(id="trouble")
         self._stage = Container(id="tabs")
         self._mounted: dict[str, Tab] = {}
         self._last_focus: dict[str, Widget | None] = {}
@@ -72,6 +68,14 @@ class MainScreen(Screen[None]):
         self._opener = AskOpener(self.hive, self)
         self.hive.changed.subscribe(self, self._heard)
         self.hive.follow()
+        # Once the swarm is on the screen, so that the first ask or key does not wait for an import.
+        self.run_worker(self._import_the_rest())
+
+    async def _import_the_rest(self) -> None:
+        await asyncio.sleep(0.4)
+        for name in modules():
+            import_module(name)
+            await asyncio.sleep(0.002)
 
     def on_unmount(self) -> None:
         self._title.restore()
@@ -84,7 +88,7 @@ class MainScreen(Screen[None]):
         self._last_focus[self._bar.active] = self.focused
         with self.app.batch_update():
             if name not in self._mounted:
-                self._mounted[name] = TABS[name](id=name)
+                self._mounted[name] = TABS[name].load()(id=name)
                 await self._stage.mount(self._mounted[name])
             for other, tab in self._mounted.items():
                 tab.display = other == name
@@ -111,7 +115,7 @@ class MainScreen(Screen[None]):
         await self.show_tab("swarm" if back_from_wall else name)
 
     def action_spawn(self) -> None:
-        self.app.push_screen(SpawnDialog(), self._spawned)
+        self.app.push_screen(later.SpawnDialog(), self._spawned)
 
     def _spawned(self, agent_id: str | None) -> None:
         if agent_id:
@@ -121,22 +125,22 @@ class MainScreen(Screen[None]):
         self._opener.open()
 
     def action_history(self) -> None:
-        self.app.push_screen(history_picker(self.hive))
+        self.app.push_screen(later.history_picker(self.hive))
 
     def action_usage(self) -> None:
-        self.app.push_screen(Ledger())
+        self.app.push_screen(later.Ledger())
 
     def action_projects(self) -> None:
-        self.app.push_screen(project_picker(self.hive))
+        self.app.push_screen(later.project_picker(self.hive))
 
     def action_theme(self) -> None:
-        self.app.push_screen(ThemePicker(self.hive))
+        self.app.push_screen(later.ThemePicker(self.hive))
 
     def action_palette(self) -> None:
-        self.app.push_screen(palette(self.hive, list(TABS.values())))
+        self.app.push_screen(later.palette(self.hive, [tab.load() for tab in TABS.values()]))
 
     def action_help(self) -> None:
-        self.app.push_screen(help_page(self.hive))
+        self.app.push_screen(later.help_page(self.hive))
 
     def action_copy_or_quit(self) -> None:
         if selected := self.get_selected_text():

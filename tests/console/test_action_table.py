@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from hive_tui.config.files import load
@@ -48,3 +51,14 @@ def test_the_keys_page_has_every_action():
     page = keys_page()
     assert "| `x` | Kill it; its work is kept | `ling.kill` |" in page
     assert all(f"`{id_}`" in page for id_ in table())
+
+
+def test_the_first_screen_is_made_without_the_dialogs_the_other_tabs_or_the_command_line():
+    code = (
+        "import sys, hive_tui.cli.main, hive_tui.cli.opening, hive_tui.console.app, hive_tui.console.tabs.swarm.tab;"
+        "print(*sys.modules)"
+    )
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    heavy = {"typer", "yaml", "mcp", "hive_tui.console.dialogs", "hive_tui.console.tabs.board"}
+    assert "textual" in loaded
+    assert not loaded & heavy

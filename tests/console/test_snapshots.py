@@ -13,9 +13,10 @@ from types import SimpleNamespace
 import pytest
 
 from hive_tui.console import swarm
+from hive_tui.console.actions import groups
 from hive_tui.console.dialogs.dialog import Dialog
 from hive_tui.console.look import lines
-from hive_tui.console.main import TABS
+from hive_tui.console.tabs import TABS
 from tests.rig.console import LARGE, SMALL
 from tests.rig.scene import set_scene
 from tests.rig.tour import tour
@@ -85,5 +86,6 @@ async def test_every_screen_looks_as_it_did(scene, console, size):
                 differences.append(f"{name}\n{difference}")
             seen |= {type(ui.app.screen), type(ui.app.main.tab)}
     assert not differences, "\n\n".join([*differences, __doc__])
-    missed = [kind.__name__ for kind in {*kinds_of(Dialog), *TABS.values()} - seen]
+    groups()  # imports every dialog
+    missed = [kind.__name__ for kind in {*kinds_of(Dialog), *(tab.load() for tab in TABS.values())} - seen]
     assert not missed, "tests/rig/tour.py has no stop at these"

@@ -10,9 +10,10 @@ from hive_tui.console.asks import wording
 from hive_tui.console.asks.question import QuestionReader
 from hive_tui.console.base import BaseApp
 from hive_tui.console.dialogs.page import Page
-from hive_tui.console.dialogs.picker import Pick, Picker
+from hive_tui.console.dialogs.picker import Picker
 from hive_tui.console.look.lines import age
 from hive_tui.console.look.prose import markdown_lines
+from hive_tui.console.picks import Pick
 from hive_tui.console.records import Ask
 
 

@@ -6,7 +6,8 @@ from functools import partial
 
 from hive_tui.console.actions import table
 from hive_tui.console.base import BaseApp
-from hive_tui.console.dialogs.picker import Pick, Picker
+from hive_tui.console.dialogs.picker import Picker
+from hive_tui.console.picks import Pick
 from hive_tui.console.tabs.tab import Tab
 from hive_tui.link.errors import HiveError
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Sequence
-from dataclasses import dataclass
 
 from rich.text import Text
 from textual import on, work
@@ -12,6 +11,7 @@ from textual.widgets import Input
 from hive_tui.console.actions import Action, Group
 from hive_tui.console.dialogs.dialog import Dialog
 from hive_tui.console.look.lines import clip, spread
+from hive_tui.console.picks import Pick, narrowed
 from hive_tui.console.widgets.field import TextLine
 from hive_tui.console.widgets.rows import Rows
 from hive_tui.link.errors import HiveError
@@ -26,24 +26,6 @@ PICKER = Group(
     modal=True,
 )
 _DETAIL_AT = 14
-
-
-@dataclass(frozen=True, eq=False)
-class Pick:
-    label: str
-    run: Callable[[], object]
-    detail: str = ""
-    hint: str = ""
-    """At the right: a key, or what kind of thing this is."""
-
-
-def narrowed(picks: Sequence[Pick], query: str) -> list[Pick]:
-    """Those that hold every word, the ones that begin with it first."""
-    words = query.casefold().split()
-    found = [
-        pick for pick in picks if all(word in f"{pick.label} {pick.detail}".casefold() for word in words)
-    ]
-    return sorted(found, key=lambda pick: not pick.label.casefold().startswith(query.casefold().strip()))
 
 
 class PickList(Rows[Pick], can_focus=False):

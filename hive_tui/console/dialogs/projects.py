@@ -4,8 +4,9 @@ from collections import Counter
 from functools import partial
 
 from hive_tui.console.base import BaseApp
-from hive_tui.console.dialogs.picker import Pick, Picker
+from hive_tui.console.dialogs.picker import Picker
 from hive_tui.console.look.lines import counted, homely
+from hive_tui.console.picks import Pick
 from hive_tui.console.records import Project
 from hive_tui.console.swarm import News
 

@@ -5,7 +5,8 @@ from functools import partial
 from textual import on
 
 from hive_tui.console.base import BaseApp
-from hive_tui.console.dialogs.picker import Pick, Picker
+from hive_tui.console.dialogs.picker import Picker
+from hive_tui.console.picks import Pick
 from hive_tui.console.widgets.rows import Rows
 
 

@@ -38,6 +38,8 @@ def spread(left: Text, right: Text, width: int) -> Text:
 
 def strip(line: Text, width: int, base: Style) -> Strip:
     """Exactly `width` cells, ending in an ellipsis if the line is longer."""
+    if not line:
+        return Strip.blank(width, base)
     if line.cell_len > width:
         line = line.copy()
         line.truncate(max(width, 1), overflow="crop" if is_rule(line) else "ellipsis")

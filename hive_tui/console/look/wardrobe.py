@@ -48,8 +48,11 @@ class Wardrobe:
         # Textual restyles only when the theme's name changes, which an edited file's does not.
         before, name = app.theme, f"hive-{next(self._serial)}"
         app.register_theme(palette.as_theme(name))
-        app.ansi_theme_dark = app.ansi_theme_light = self.ink.terminal
-        app.theme = name
+        if app.is_running:
+            app.theme = name
+        else:  # a change of theme would have all the CSS parsed a second time
+            app.set_reactive(App.theme, name)
+            app.stylesheet.set_variables(app.get_css_variables())
         app.unregister_theme(before)
 
     def _repaint(self) -> None:

@@ -2,15 +2,11 @@
 
 from typing import Any
 
+from hive_tui.console import later
 from hive_tui.console.actions import Action, Group
 from hive_tui.console.attach import attach
-from hive_tui.console.dialogs.confirm import Confirm
-from hive_tui.console.dialogs.message import MessageDialog
-from hive_tui.console.dialogs.page import Output
-from hive_tui.console.dialogs.story import Story
 from hive_tui.console.look.capture import captured
 from hive_tui.console.records import Ling
-from hive_tui.console.review.view import ReviewView
 from hive_tui.console.tabs.tab import Tab
 
 LING = Group(
@@ -59,11 +55,11 @@ class LingTab(Tab):
 
     def action_message(self) -> None:
         if self.ling:
-            self.app.push_screen(MessageDialog(self.ling))
+            self.app.push_screen(later.MessageDialog(self.ling))
 
     def action_diff(self) -> None:
         if self.ling:
-            self.app.push_screen(ReviewView(self.ling))
+            self.app.push_screen(later.ReviewView(self.ling))
 
     def action_interrupt(self) -> None:
         self._tell(self.ling, "interrupt")
@@ -76,7 +72,7 @@ class LingTab(Tab):
 
     def action_story(self) -> None:
         if self.ling:
-            self.app.push_screen(Story(self.ling))
+            self.app.push_screen(later.Story(self.ling))
 
     def action_output(self) -> None:
         if self.ling:
@@ -85,7 +81,7 @@ class LingTab(Tab):
     async def _show_output(self, ling: Ling) -> None:
         pane = await self.hive.hub.call_for(ling, "agent", "peek", color=True, history=_HISTORY)
         if self.screen.is_active:
-            self.app.push_screen(Output(ling.name, captured(pane["text"], self.hive.ink), "output"))
+            self.app.push_screen(later.Output(ling.name, captured(pane["text"], self.hive.ink), "output"))
 
     def action_kill(self) -> None:
         self._confirm("kill", "This ends its program and all that it started. Its files and branch are kept.")
@@ -96,7 +92,7 @@ class LingTab(Tab):
     def _confirm(self, command: str, consequence: str) -> None:
         # The list may reorder while the dialog is up: the ling that was named is the one meant.
         if ling := self.ling:
-            dialog = Confirm(f"{command.capitalize()} {ling.name}?", consequence)
+            dialog = later.Confirm(f"{command.capitalize()} {ling.name}?", consequence)
             self.app.push_screen(dialog, lambda yes: self._tell(ling, command) if yes else None)
 
     def _tell(self, ling: Ling | None, command: str) -> None:

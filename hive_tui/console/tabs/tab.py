@@ -1,34 +1,23 @@
-"""What a tab is. A subclass with a `NAME`, in any module of this package, appears in the console."""
+"""What a tab is. `TABS` lists those of the console."""
 
-import pkgutil
-from importlib import import_module
 from typing import ClassVar
 
 from textual import getters, work
 from textual.widget import Widget
 
 from hive_tui.console.base import BaseApp
-from hive_tui.console.dialogs.picker import Pick
+from hive_tui.console.picks import Pick
 from hive_tui.console.swarm import News
 from hive_tui.link.errors import HiveError
-
-_TABS: list[type["Tab"]] = []
 
 
 class Tab(Widget):
     """Mounted the first time it is shown. While hidden it hears nothing, and it loads again on its return."""
 
     NAME: ClassVar[str]
-    TITLE: ClassVar[str]
-    KEY: ClassVar[str]
-    """Tabs stand in the order of their keys."""
+    """Its key in `TABS`."""
 
     hive = getters.app(BaseApp)
-
-    def __init_subclass__(cls, **options: bool) -> None:
-        super().__init_subclass__(**options)
-        if "NAME" in vars(cls):
-            _TABS.append(cls)
 
     async def load(self) -> None:
         """Fetch and draw. Runs when shown, when the hub is regained and when the project changes."""
@@ -57,10 +46,3 @@ class Tab(Widget):
         """A lost hub has its own line on the screen."""
         if not self.hive.hub.trouble:
             self.hive.complain(problem)
-
-
-def all_tabs() -> list[type[Tab]]:
-    package = import_module("hive_tui.console.tabs")
-    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        import_module(module.name)
-    return sorted(_TABS, key=lambda tab: tab.KEY)

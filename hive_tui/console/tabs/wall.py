@@ -138,7 +138,7 @@ class Tiles(Rows[tuple[Ling, ...]]):
 
 
 class WallTab(LingTab):
-    NAME, TITLE, KEY = "wall", "Wall", "w"
+    NAME = "wall"
 
     def compose(self) -> ComposeResult:
         self.tiles = Tiles()

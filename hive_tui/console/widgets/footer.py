@@ -7,7 +7,7 @@ from rich.text import Text
 from textual import events, getters
 from textual.widget import Widget
 
-from hive_tui.console.actions import table
+from hive_tui.console.actions import action_of, entered
 from hive_tui.console.base import BaseApp
 
 _AT_THE_RIGHT = ("app.palette", "app.help", "app.quit")
@@ -28,7 +28,7 @@ class KeyBar(Widget):
 
     def render(self) -> Text:
         live = {active.binding.id for active in self.screen.active_bindings.values() if active.enabled}
-        ids = [id_ for id_, action in table().items() if id_ in live and action.footer]
+        ids = [id_ for id_, action in entered().items() if id_ in live and action.footer]
         left = [self._hint(id_) for id_ in ids if id_ not in _AT_THE_RIGHT]
         right = [self._hint(id_) for id_ in _AT_THE_RIGHT if id_ in ids]
 
@@ -43,7 +43,7 @@ class KeyBar(Widget):
         return Text.assemble(Text("  ").join(left), gap, Text("  ").join(right), no_wrap=True)
 
     def _hint(self, id_: str) -> Text:
-        ink, word = self.hive.ink, self._words.get(id_, table()[id_].footer)
+        ink, word = self.hive.ink, self._words.get(id_, action_of(id_).footer)
         hint = Text.assemble((self.hive.keymap.label(id_), ink.key), (f" {word}", ink.muted))
         hint.stylize(Style(meta={"action": id_}))
         return hint

@@ -1,7 +1,6 @@
 """The top line: the project, the tabs, and how the swarm stands."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from rich.style import Style
 from rich.text import Text
@@ -10,16 +9,13 @@ from textual.widget import Widget
 
 from hive_tui.console.base import BaseApp
 from hive_tui.console.look.lines import clip, money, spread
-from hive_tui.console.tabs.tab import Tab
+from hive_tui.console.tabs import TABS
 
 
 class TopBar(Widget):
     ALLOW_SELECT = False
     hive = getters.app(BaseApp)
-
-    def __init__(self, tabs: Sequence[type[Tab]]) -> None:
-        super().__init__()
-        self.tabs, self.active = tabs, tabs[0].NAME
+    active = next(iter(TABS))
 
     def on_mount(self) -> None:
         self.hive.changed.subscribe(
@@ -50,11 +46,11 @@ class TopBar(Widget):
 
     def _tabs(self, *, short: bool = False) -> Text:
         ink, line = self.hive.ink, Text()
-        for tab in self.tabs:
-            id_, active = f"tab.{tab.NAME}", self.active == tab.NAME
+        for name, tab in TABS.items():
+            id_, active = f"tab.{name}", self.active == name
             label = Text.assemble(
                 (f" {self.hive.keymap.label(id_)} ", ink.key if active else ink.muted),
-                (f"{tab.TITLE} " if active or not short else "", ink.bold if active else ink.muted),
+                (f"{tab.title} " if active or not short else "", ink.bold if active else ink.muted),
             )
             label.stylize(Style(meta={"action": id_}) + (ink.selected if active else None))
             line.append(label)

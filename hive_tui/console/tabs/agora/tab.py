@@ -26,7 +26,7 @@ AGORA = Group(
 
 
 class AgoraTab(Tab):
-    NAME, TITLE, KEY = "agora", "Agora", "5"
+    NAME = "agora"
     BINDINGS = AGORA.bindings()
 
     def compose(self) -> ComposeResult:

@@ -46,7 +46,7 @@ def _beside(words: Sequence[str], word: str, step: int) -> str:
 
 
 class BoardTab(BoardView):
-    NAME, TITLE, KEY = "board", "Board", "2"
+    NAME = "board"
     BINDINGS = BOARD.bindings()
 
     def on_mount(self) -> None:

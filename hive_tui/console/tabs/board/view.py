@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from hive_tui.console.base import BaseApp
-from hive_tui.console.dialogs.picker import Pick
+from hive_tui.console.picks import Pick
 from hive_tui.console.records import Event
 from hive_tui.console.swarm import News
 from hive_tui.console.tabs.board.cards import COLUMNS, Board, Card, Run

@@ -30,7 +30,7 @@ LIBRARY = Group(
 
 
 class LibraryTab(SearchTab):
-    NAME, TITLE, KEY = "library", "Library", "4"
+    NAME = "library"
     BINDINGS = LIBRARY.bindings()
 
     def compose(self) -> ComposeResult:

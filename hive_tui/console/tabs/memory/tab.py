@@ -7,7 +7,8 @@ from textual import on
 
 from hive_tui.console.actions import Action, Group
 from hive_tui.console.dialogs.confirm import Confirm
-from hive_tui.console.dialogs.picker import Pick, Picker
+from hive_tui.console.dialogs.picker import Picker
+from hive_tui.console.picks import Pick
 from hive_tui.console.tabs.memory.entries import Brief, Entry
 from hive_tui.console.tabs.memory.form import EntryForm
 from hive_tui.console.tabs.memory.view import MemoryView
@@ -32,7 +33,7 @@ MEMORY = Group(
 
 
 class MemoryTab(MemoryView):
-    NAME, TITLE, KEY = "memory", "Memory", "3"
+    NAME = "memory"
     BINDINGS = MEMORY.bindings()
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:

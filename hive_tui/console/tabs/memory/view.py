@@ -8,8 +8,8 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from hive_tui.console.base import BaseApp
-from hive_tui.console.dialogs.picker import Pick
 from hive_tui.console.fetcher import Fetcher
+from hive_tui.console.picks import Pick
 from hive_tui.console.swarm import News
 from hive_tui.console.tabs.memory.entries import TYPES, Brief, Entry, EntryList, Index
 from hive_tui.console.tabs.memory.sheet import entry_lines, index_line

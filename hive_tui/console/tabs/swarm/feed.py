@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual import on
 
+from hive_tui.console import later
 from hive_tui.console.actions import Action, Group
-from hive_tui.console.dialogs.page import Page
 from hive_tui.console.look.lines import clip, clock
 from hive_tui.console.look.prose import glimpse, markdown
 from hive_tui.console.records import Shout
@@ -76,4 +76,6 @@ class Feed(Rows[Shout]):
     def action_read(self) -> None:
         if shout := self.current:
             lines = markdown(shout.message, self.hive.ink)
-            self.app.push_screen(Page(shout.agent_name, lines, f"{shout.event_type} · {clock(shout.at)}"))
+            self.app.push_screen(
+                later.Page(shout.agent_name, lines, f"{shout.event_type} · {clock(shout.at)}")
+            )

@@ -82,6 +82,8 @@ class LingList(Rows[Twig]):
         return Text(clip(ling.task or ling.reason or ling.agent, width), ink.muted)
 
     def empty(self) -> Text:
+        if not self.hive.swarm.loaded:
+            return Text()
         if self.sieve:
             return self.hive.hint("No ling matches.\n{swarm.unfilter} clears the filter.")
         return self.hive.hint("No lings yet.\n{app.spawn} starts one.")

@@ -10,7 +10,7 @@ from textual.widgets import Input
 
 from hive_tui.console.actions import Action, Group
 from hive_tui.console.base import BaseApp
-from hive_tui.console.dialogs.picker import Pick, narrowed
+from hive_tui.console.picks import Pick, narrowed
 from hive_tui.console.records import Ling
 from hive_tui.console.swarm import News
 from hive_tui.console.tabs.ling_tab import LingTab
@@ -33,7 +33,7 @@ SWARM = Group(
 
 
 class SwarmTab(LingTab):
-    NAME, TITLE, KEY = "swarm", "Swarm", "1"
+    NAME = "swarm"
     BINDINGS = SWARM.bindings()
     _in_view: object = None
 
