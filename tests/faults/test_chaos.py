@@ -76,7 +76,8 @@ def victims(kind, swarm, terminal):
             "console": ([int(terminal.tmux("display", "-p", "#{pane_pid}"))], "bin/hive"),
         }[kind]
         family = [child for pid in parents for child in psutil.Process(pid).children(recursive=True)]
-        return [child for child in family if word in " ".join(child.cmdline())]
+        # One that was killed earlier may be a zombie, which has no command line.
+        return [child for child in family if word in " ".join(child.as_dict(["cmdline"])["cmdline"] or ())]
     return []
 
 
@@ -98,7 +99,11 @@ def test_nothing_acknowledged_is_lost_and_nothing_is_done_twice(user, minilm):
         try:
             for kind in kinds:
                 time.sleep(chance.uniform(0, 2.5))
-                found = until(lambda kind=kind: working.done() or victims(kind, swarm, terminal), 120)
+                found = until(
+                    lambda kind=kind: working.done() or victims(kind, swarm, terminal),
+                    120,
+                    lambda kind=kind: kind,
+                )
                 if working.done():
                     break
                 with contextlib.suppress(psutil.NoSuchProcess):
