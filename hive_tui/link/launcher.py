@@ -6,20 +6,21 @@ import json
 import os
 import signal
 import sys
-from pathlib import Path
 
 # A shell stays as the parent because it is small, and tmux does not always learn a pane's exit code.
 # The trap lets it outlive the Ctrl+C that is meant for the program.
 _RECORDER = 'trap : INT QUIT; record=$1; shift; "$@"; code=$?; echo $code >"$record"; exit $code'
 
 
-def run(orders_file: Path) -> None:
-    orders = json.loads(orders_file.read_bytes())
-    orders_file.unlink()
+def run(orders_file: str) -> None:
+    with open(orders_file, "rb") as file:
+        orders = json.load(file)
+    os.unlink(orders_file)
     try:
         os.chdir(orders["cwd"])
     except OSError as error:
-        Path(orders["exit_file"]).write_text("1", encoding="ascii")
+        with open(orders["exit_file"], "wb") as record:
+            record.write(b"1")
         sys.exit(f"hive: cannot enter {orders['cwd']}: {error.strerror}")
     # Python ignores these, and the program would inherit that.
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):

@@ -5,20 +5,21 @@ from __future__ import annotations
 import importlib
 import os
 import sys
-from pathlib import Path
 from types import ModuleType
 
 
 def _module(name: str) -> ModuleType:
-    folder = Path(__file__).parent
-    sys.path.append(str(folder.parent))
-    return importlib.import_module(f"{folder.name}.{name}")
+    parent, package = os.path.split(os.path.dirname(__file__))
+    sys.path.append(parent)
+    return importlib.import_module(f"{package}.{name}")
 
 
 def main(program: str, *arguments: str) -> None:
     if program == "launch":
-        _module("launcher").run(Path(arguments[0]))
+        _module("launcher").run(arguments[0])
         return
+    from pathlib import Path
+
     # http.client would load OpenSSL, a quarter of a bridge's memory, for a TLS that is never used.
     sys.modules["ssl"] = None  # type: ignore[assignment]
     place = _module("place").Place(Path(arguments[0]), Path(arguments[1]))

@@ -6,7 +6,6 @@ import contextlib
 import fcntl
 import json
 import os
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,6 +74,8 @@ def _start(place: Place, install: Install) -> None:
 
 
 def _run(place: Place, install: Install, crashes: Path) -> str:
+    import subprocess  # only now, since every bridge and hook imports this module
+
     environment = {name: value for name, value in os.environ.items() if name not in LING_VARIABLES}
     with crashes.open("wb") as log:
         # The hub forks and closes its output once it listens, which ends this call.
