@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from hive_tui.cli.app import FREE_TEXT, app
-from hive_tui.cli.calling import call, text_or_input
+from hive_tui.cli.calling import call, from_anywhere, text_or_input
 from hive_tui.cli.output import AsJson, age, print_json, print_table, say
 from hive_tui.core.text import visible
 from hive_tui.link.errors import HiveError
@@ -16,6 +16,7 @@ _DAY_MS = 86_400_000
 @app.command()
 def asks(as_json: AsJson = False) -> None:
     """List the questions that wait for you, in every project."""
+    from_anywhere()
     waiting = call("hivemind", "status", despite_config=True)["pending_asks"]
     if as_json:
         return print_json({"pending_asks": waiting})
@@ -34,6 +35,7 @@ def answer(
     message: Annotated[str | None, typer.Option(help="Said with it, such as the reason for a deny.")] = None,
 ) -> None:
     """Answer a question."""
+    from_anywhere()
     call(
         "hivemind",
         "respond",

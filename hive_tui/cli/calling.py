@@ -1,10 +1,11 @@
 """Calling the hub from a command."""
 
 import functools
+import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from hive_tui.core.home import Home
+from hive_tui.core.home import Home, current_directory
 from hive_tui.core.text import plain
 from hive_tui.link.errors import HiveError
 
@@ -23,6 +24,15 @@ def client(despite_config: bool = False) -> "Client":
     ):
         raise HiveError(fault)
     return connected
+
+
+def from_anywhere() -> None:
+    """For a command that concerns no project: it works from a directory that hive cannot use, too."""
+    try:
+        current_directory()
+    except HiveError:
+        Home.find()  # a relative HIVE_HOME would come to mean another
+        os.chdir("/")
 
 
 def call(tool: str, command: str, /, *, despite_config: bool = False, **params: Any) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from hive_tui import __version__
 from hive_tui.cli.app import app
 from hive_tui.cli.opening import home_of_a_human, need_terminal, open_console, run_console
 from hive_tui.cli.output import say
@@ -15,7 +16,11 @@ def console(
     in_process: Annotated[
         bool, typer.Option("--in-process", help="Run the hub inside the console, and stop it on quitting.")
     ] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print hive's version.")] = False,
 ) -> None:
+    if version:
+        say(f"hive {__version__}")
+        raise typer.Exit
     if context.invoked_subcommand:
         if in_process:
             raise typer.BadParameter(

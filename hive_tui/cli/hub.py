@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from hive_tui.cli.app import app
-from hive_tui.cli.calling import call, client
+from hive_tui.cli.calling import call, client, from_anywhere
 from hive_tui.cli.output import AsJson, print_json, say
 from hive_tui.core.home import Home
 
@@ -40,4 +40,5 @@ def down(
     kill: Annotated[bool, typer.Option("--kill", help="End every project's lings first.")] = False,
 ) -> None:
     """Stop the hub. It refuses while lings live, unless --kill."""
+    from_anywhere()
     say("The hub is down." if Home.find().shut_down(kill) else "The hub is not running.")

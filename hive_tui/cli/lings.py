@@ -30,8 +30,11 @@ def list_lings(
     result = call("agent", "status", all_projects=everywhere or None)
     if as_json:
         return print_json(result)
+    # A name means nothing outside its project, but an id does.
+    projects = {each["id"]: each["name"] for each in result.get("projects", ())}
     rows = [
         (
+            *((projects[ling["project"]], ling["agent_id"]) if everywhere else ()),
             (ling["name"], "bold"),
             ling["agent"] + f"@{ling['host']}" * (ling["host"] != LOCAL),
             (
@@ -45,9 +48,8 @@ def list_lings(
         )
         for ling in result["agents"]
     ]
-    return print_table(
-        ("NAME", "AGENT", "STATE", "BRANCH", "AGE", "USAGE", "TASK"), rows, "No lings. Try `hive spawn NAME`."
-    )
+    headers = ("PROJECT", "ID") * everywhere + ("NAME", "AGENT", "STATE", "BRANCH", "AGE", "USAGE", "TASK")
+    return print_table(headers, rows, "No lings. Try `hive spawn NAME`.")
 
 
 @app.command(context_settings=FREE_TEXT)
@@ -86,8 +88,13 @@ def resume(
     name: Annotated[str, typer.Argument(metavar="[NAME]", help="Default: every lost ling.")] = "all",
 ) -> None:
     """Bring lings back, with their conversations, queues and asks."""
-    lings = call("agent", "resume", agent_id=name)["agents"]
-    say("\n".join(f"Resumed {ling['name']}." for ling in lings) or "No ling is lost.")
+    before = call("agent", "status", agent_id=name)["agents"]
+    running = {ling["agent_id"] for ling in before if ling["state"] not in ("exited", "lost")}
+    lines = [
+        f"{ling['name']} is running already." if ling["agent_id"] in running else f"Resumed {ling['name']}."
+        for ling in call("agent", "resume", agent_id=name)["agents"]
+    ]
+    say("\n".join(lines) or "No ling is lost.")
 
 
 @app.command("rm")

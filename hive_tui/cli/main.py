@@ -1,19 +1,42 @@
-"""The entry point."""
+"""The entry point. Imports wait until `main` runs, so that Ctrl+C during them is as quiet as later."""
 
 import gc
+import io
+import os
 import sys
 
-from hive_tui.core.discovery import modules_in
-from hive_tui.core.text import plain
-from hive_tui.link.errors import HiveError
+INTERRUPTED = 130
 
 
 def main() -> None:
     # Start-up makes many objects and no garbage, and collecting at the usual pace costs a fifth of its time.
     gc.set_threshold(200_000)
     try:
-        if sys.argv[1:]:
-            _run(sys.argv[1:])
+        _mend_streams()
+        _run_or_explain(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # spares the collection at exit
+
+
+def _mend_streams() -> None:
+    """One that is closed reads as empty and swallows output. What a terminal cannot show is spelled out."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # It takes the lowest free descriptor, which a socket would otherwise get.
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _run_or_explain(arguments: list[str]) -> None:
+    from hive_tui.core.text import plain
+    from hive_tui.link.errors import HiveError
+
+    try:
+        if arguments:
+            _run(arguments)
         else:
             from hive_tui.cli.opening import open_console
 
@@ -21,13 +44,16 @@ def main() -> None:
     except HiveError as error:
         sys.exit(f"hive: {plain(str(error))}")
     except OSError as error:
+        try:
+            sys.stdout.flush()
+        except OSError:  # it would fail once more at exit, and change the exit code
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(f"hive: {error.filename or 'the system'}: {error.strerror or error}.")
-    finally:
-        gc.freeze()  # spares the collection at exit
 
 
 def _run(arguments: list[str]) -> None:
     from hive_tui.cli.app import app
+    from hive_tui.core.discovery import modules_in
 
     modules_in("hive_tui.cli")
     # typer builds every command that it knows before it runs one.

@@ -1,6 +1,7 @@
 """Printing. Outside text is never markup, and never reaches the terminal with its escapes."""
 
 import json
+import sys
 import time
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
@@ -19,7 +20,7 @@ def say(text: str, err: bool = False) -> None:
 
 
 def print_json(value: Any) -> None:
-    typer.echo(json.dumps(value, ensure_ascii=False, indent=2))
+    typer.echo(json.dumps(value, ensure_ascii=sys.stdout.encoding.lower() != "utf-8", indent=2))
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], empty: str) -> None:

@@ -17,6 +17,22 @@ if TYPE_CHECKING:
     from hive_tui.link.starter import Install
 
 
+def current_directory() -> Path:
+    try:
+        return _named_in_utf8(Path.cwd(), "rename it, or change to another directory")
+    except FileNotFoundError:
+        raise HiveError("The current directory no longer exists; change to one that does.") from None
+
+
+def _named_in_utf8(path: Path, way_out: str) -> Path:
+    try:
+        str(path).encode()
+    except UnicodeEncodeError:
+        shown = os.fsencode(path).decode(errors="backslashreplace")
+        raise HiveError(f"The path {shown} is not UTF-8 text; {way_out}.") from None
+    return path
+
+
 class Home(Place):
     """`config` holds config.toml and the user's presets/, seeds/ and themes/. `data` holds the rest."""
 
@@ -29,7 +45,9 @@ class Home(Place):
     @classmethod
     def find(cls) -> Self:
         if given := os.environ.get("HIVE_HOME"):
-            return cls(Path(given).expanduser().resolve())
+            path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path's own raises for an unknown user
+            whole = path if path.is_absolute() else current_directory() / path
+            return cls(_named_in_utf8(Path(os.path.realpath(whole)), "set HIVE_HOME to another folder"))
         import platformdirs
 
         data = os.environ.get("HIVE_LING_HOME") or platformdirs.user_data_dir("hive")
@@ -52,11 +70,7 @@ class Home(Place):
 
         if token := self.ling_token():
             return Line(self, token)
-        try:
-            directory = directory or Path.cwd()
-        except FileNotFoundError:
-            raise HiveError("The current directory no longer exists; change to one that does.") from None
-        return Line(self, None, role, str(directory), self.install())
+        return Line(self, None, role, str(directory or current_directory()), self.install())
 
     def client(self, directory: Path | None = None) -> "Client":
         from hive_tui.link.client import Client

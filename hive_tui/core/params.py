@@ -4,6 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from hive_tui.core.problems import NOT_UNICODE
+
 TEXT_LIMIT = 1024 * 1024
 DAY_MS = 86_400_000
 
@@ -12,7 +14,11 @@ HUMAN_ONLY = object()
 
 
 def _within_limit(text: str) -> str:
-    if len(text) > TEXT_LIMIT or len(text.encode()) > TEXT_LIMIT:
+    try:
+        too_long = len(text) > TEXT_LIMIT or len(text.encode()) > TEXT_LIMIT
+    except UnicodeEncodeError:
+        raise ValueError(NOT_UNICODE) from None
+    if too_long:
         raise ValueError("may be 1 MiB at most; put the text in a file and send its path")
     return text
 

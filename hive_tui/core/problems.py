@@ -9,6 +9,8 @@ from hive_tui.core.text import one_line
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
+NOT_UNICODE = "is not valid Unicode; send it as UTF-8"
+
 
 def choices(given: str, known: Collection[str]) -> str:
     """The way out of an unknown name, as the end of a sentence."""
@@ -29,6 +31,8 @@ def first_problem(error: "ValidationError", known: Collection[str], noun: str, p
         )
     if problem["type"] == "missing":
         return f"the {noun} {name} is required."
+    if problem["type"] == "string_unicode":
+        message = NOT_UNICODE
     if not path:
         return f"{message}."
     for subject in ("Input ", "String ", "List ", "Value "):

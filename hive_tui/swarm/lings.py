@@ -47,6 +47,8 @@ class Lings(Service):
             return ling
         names = [each.name for each in self.all(caller.project.id)]
         way_out = f"it has: {one_line(', '.join(names), 300)}" if names else "spawn one first"
+        if caller.is_human and (other := next((o for o in self.all() if o.name == id_or_name.strip()), None)):
+            way_out = f"the one in {self._projects.get(other.project).root} answers to `{other.id}` from here"
         raise HiveError(f"There is no ling `{one_line(id_or_name, 80)}` in {caller.project.name}; {way_out}.")
 
     def all(self, project: str | None = None) -> list[Ling]:
