@@ -38,8 +38,13 @@ class Controls(Service):
         self._stations = hive.get(Stations)
         self._courier = hive.get(Courier)
 
-    async def peek(self, lings: list[Ling], history: int, size: tuple[int, int] | None) -> list[Glimpse]:
-        """With colour codes. `size` fits panes that nobody is attached to, from the next look on."""
+    async def peek(
+        self, lings: list[Ling], history: int, size: tuple[int, int] | None, hurried: bool
+    ) -> list[Glimpse]:
+        """With colour codes. `size` fits panes that nobody is attached to, from the next look on.
+
+        `hurried` is for a view that polls, where a link that has gone silent must not freeze other hosts' panes.
+        """
         fitted = (max(size[0], SMALLEST[0]), max(size[1], SMALLEST[1])) if size else None
         panes: dict[str, Pane] = {}
         hosts = {ling.host for ling in lings if ling.pane and not ling.unreachable}
@@ -50,8 +55,7 @@ class Controls(Service):
                 [each.pane for each in lings if each.pane and each.host == host],
             )
             with contextlib.suppress(HostDown, TimeoutError):
-                # A link that has gone silent must not freeze the other hosts' panes.
-                async with asyncio.timeout(GLANCE_SECONDS if host != LOCAL and len(hosts) > 1 else None):
+                async with asyncio.timeout(GLANCE_SECONDS if hurried and host != LOCAL else None):
                     panes.update(found := await tmux.survey(wanted, history, False))
                 for each in found.values():
                     if fitted and each.size != fitted and not each.attached:

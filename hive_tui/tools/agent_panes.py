@@ -33,7 +33,9 @@ async def peek(call: Call, params: PeekParams) -> dict[str, Any]:
         [lings.find(call.caller, params.agent_id)] if params.agent_id else map(lings.by_id, params.agent_ids)
     )
     size = (params.width, params.height) if params.width and params.height else None
-    panes = await call.get(Controls).peek([ling for ling in wanted if ling], params.history, size)
+    panes = await call.get(Controls).peek(
+        [ling for ling in wanted if ling], params.history, size, not params.agent_id
+    )
     if not params.color:
         panes = [dataclasses.replace(pane, text=plain(pane.text).rstrip()) for pane in panes]
     return vars(panes[0]) if params.agent_id else {"panes": panes}

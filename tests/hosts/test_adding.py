@@ -44,6 +44,11 @@ def test_what_is_wrong_with_a_host_is_named_and_the_host_is_not_kept(hive, machi
         (bare.bin / program).symlink_to(Path(shutil.which(program)).resolve())
     machines.start("snakeless", SetEnv="PATH=/nowhere")
     machines.start("strict", AllowStreamLocalForwarding="no")
+    machines.start("changed")
+    known = machines.known_hosts.read_text().rpartition("changed ")[0]
+    machines.known_hosts.write_text(f"{known}changed {bare.host_key}")
+    # An IPv4 address is no IPv6 name, which the resolver knows without asking anyone.
+    machines.start("nameless", via="ProxyCommand none\nAddressFamily inet6")
     machines.start("off").link.cut()
     for target, cause in {
         "stranger": "host key of stranger is not known",
@@ -51,6 +56,8 @@ def test_what_is_wrong_with_a_host_is_named_and_the_host_is_not_kept(hive, machi
         "bare": "bare has no tmux;",
         "snakeless": "snakeless needs python3",
         "strict": "AllowStreamLocalForwarding",
+        "changed": "host key of changed has changed",
+        "nameless": "There is no machine nameless",
         "off": "ssh cannot reach off",
     }.items():
         with pytest.raises(HiveError, match=cause):

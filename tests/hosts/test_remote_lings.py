@@ -120,6 +120,11 @@ def test_a_hosts_socket_takes_only_its_own_lings_and_no_tool_takes_a_local_path_
         with pytest.raises(HiveError, match=r"on far|hub's machine"):
             ada.call(tool, command, params)
     assert list(far.home.iterdir()) == []
+    entry = ada.call("memory", "add", {"type": "note", "content": "Far is fast"})["id"]
+    assert hive.call("memory", "get", id=entry)["content"] == "Far is fast"
+    assert ada.call("session", "whoami")["directory"] == str(far.home / "notes")
+    for command in ("catchup", "wrap"):
+        assert "Begin" not in str(ada.call("session", command))  # the local repository's commit
     kid = ada.call("agent", "spawn", child)
     assert (kid["host"], kid["cwd"]) == ("far", str(far.home / "notes"))
     ada.close()
