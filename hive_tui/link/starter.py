@@ -6,6 +6,7 @@ import contextlib
 import fcntl
 import json
 import os
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from .place import LING_VARIABLES, Place, write_whole
 from .wire import hub_answers
 
 READY = "ready"
-STARTS = 5
+START_SECONDS = 60
 
 
 class Install(NamedTuple):
@@ -64,11 +65,11 @@ def start_hub(place: Place, own: Install | None) -> None:
 
 def _start(place: Place, install: Install) -> None:
     """A hub that ends without a word was killed, and the next may well live."""
-    crashes = place.logs / "crash.log"
-    for _ in range(STARTS):
-        said = _run(place, install, crashes)
-        if said or crashes.stat().st_size:
+    crashes, deadline = place.logs / "crash.log", time.monotonic() + START_SECONDS
+    while not (said := _run(place, install, crashes)):
+        if crashes.stat().st_size or time.monotonic() > deadline:
             break
+        time.sleep(0.1)
     if said != READY:
         raise HiveError(said or f"The hub did not start; see {crashes} for the cause.")
 
