@@ -56,7 +56,7 @@ def _read(path: Path) -> dict[str, dict[str, Any]]:
         raise HiveError(f"{path} is not UTF-8 text; save it as UTF-8.") from None
     except OSError as error:
         raise HiveError(f"{path} cannot be read ({error.strerror}); fix or remove it.") from None
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise HiveError(f"{path} is not valid TOML: {error}; fix that line.") from None
     for name, table in values.items():
         if name not in sections():

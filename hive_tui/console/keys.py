@@ -71,12 +71,13 @@ def _checked(id_: str, keys: str) -> str:
 
 
 def _key(id_: str, written: str) -> str:
-    if len(written) == 1:
+    if len(written) == 1 and written.isprintable():
         return written
     *modifiers, base = (_SPELT.get(part.strip(), part.strip()) for part in written.lower().split("+"))
     if not (
         set(modifiers) <= _MODIFIERS
         and base
+        and base.isprintable()
         and (base in _NAMED or len(format_key(base)) == 1 or len(base) == 1)
     ):
         raise HiveError(

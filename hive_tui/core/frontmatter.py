@@ -190,6 +190,8 @@ def _field(number: int, key: str, source: str) -> Field:
         cause = str(error.problem)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         cause = str(error).partition("\n")[0]
+    except (LookupError, AttributeError):  # PyYAML does not check a value against its tag
+        cause = "a value does not fit its `!!` tag"
     if prose or ("\n" not in bare and bare[:1] not in "[{\"'-"):
         return _as_typed(key, source)
     raise HiveError(f"`{key}` on line {number} is not valid YAML: {cause}.")

@@ -20,10 +20,11 @@ def put(text: str, keys: Sequence[Any], value: Any) -> str:
     for key in keys[:-1]:
         parent = parent.get(key, {})
     is_new = keys[-1] not in parent
-    if is_new and len(keys) > 2 and (header := re.search(rf"(?m){_opening(keys[:-1])}\].*\n", text)):
+    for header in re.finditer(rf"(?m){_opening(keys[:-1])}\].*\n", text) if is_new and len(keys) > 2 else ():
         # tomlkit would put it last, below the comments that introduce the next table.
-        line = f"{keys[-1]} = {_inline(value).as_string()}{newline}"
-        return text[: header.end()] + line + text[header.end() :]
+        if _is_whole(text[: header.start()]):
+            line = f"{keys[-1]} = {_inline(value).as_string()}{newline}"
+            return text[: header.end()] + line + text[header.end() :]
     if is_new and len(keys) == 2 and not isinstance(parent, InlineTable):
         lines = [
             f"[{'.'.join(keys)}]",
@@ -67,6 +68,15 @@ def _opening(keys: Sequence[str]) -> str:
     """A pattern for a section's header, as far as these keys."""
     name = r"\s*\.\s*".join(rf"""["']?{re.escape(key)}["']?""" for key in keys)
     return rf"^[ \t]*\[\s*{name}\s*"
+
+
+def _is_whole(start: str) -> bool:
+    """If not, what looks like a header after it is a line of a long string."""
+    try:
+        tomllib.loads(start)
+    except tomllib.TOMLDecodeError:
+        return False
+    return True
 
 
 def _meaning(text: str, top: str) -> dict[str, Any]:

@@ -29,7 +29,7 @@ class UserFile:
         try:
             text = data.decode(self._encoding)
             self._use(text if text.strip() or self._is_toml else "{}\n")
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             kind = "UTF-8 text" if isinstance(error, UnicodeError) else f"valid {path.suffix[1:].upper()}"
             raise HiveError(
                 f"{path} is not {kind} ({error}), so {_LEFT}. Correct it and try again."

@@ -75,7 +75,7 @@ def read_palette(path: Path, bases: dict[str, Palette]) -> Palette:
     """What the file leaves out comes from its `base`, one of `bases`."""
     try:
         written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise HiveError(f"{path} cannot be read as TOML in UTF-8: {error}.") from error
     values = {key.lower(): str(value).strip() for key, value in written.items()}
     description, base = values.pop("description", ""), values.pop("base", "honey").lower()

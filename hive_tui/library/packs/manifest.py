@@ -100,7 +100,7 @@ def read_manifest(folder: Path) -> Manifest:
         written = tomllib.loads(found.data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise HiveError(f"{MANIFEST} is not UTF-8 text. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise HiveError(f"{MANIFEST} is not valid TOML: {error}.") from None
     # First, because a manifest for a later hive may well have keys that this one does not know.
     minimum = {key: value for key, value in written.items() if key == "min_hive_version"}
