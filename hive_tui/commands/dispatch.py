@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from hive_tui.commands import aliases, describe
 from hive_tui.commands.declare import Call, Command, Tool
 from hive_tui.core.caller import Caller
-from hive_tui.core.params import Params
+from hive_tui.core.params import Params, unquoted
 from hive_tui.core.problems import choices, first_problem
 from hive_tui.core.text import one_line
 from hive_tui.link.errors import HiveError
@@ -68,6 +68,10 @@ class Dispatcher(Service):
         try:
             return command, command.params.model_validate({} if command.name == "help" else given)
         except ValidationError as error:
+            shapeless = {each["loc"] for each in error.errors() if each["type"] in ("list_type", "dict_type")}
+            meant = {name: unquoted(value) for name, value in given.items() if (name,) in shapeless}
+            if any(value is not given[name] for name, value in meant.items()):
+                return self.check(caller, tool_name, {**arguments, **meant}, unknown_yet)
             faulty = {each["loc"][0] if each["loc"] else "" for each in error.errors()}
             if faulty <= fields.keys() & set(unknown_yet):
                 return command, None

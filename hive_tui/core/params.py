@@ -1,5 +1,7 @@
 """The types that commands' parameters are made of."""
 
+import contextlib
+import json
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -29,7 +31,17 @@ def _said(text: str) -> str:
     return text
 
 
+def unquoted(value: object) -> object:
+    """Models now and then send a list or an object as its JSON text."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
 def _listed(value: object) -> object:
+    if isinstance(value, str) and isinstance(meant := unquoted(value), list):
+        return meant
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 

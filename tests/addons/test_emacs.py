@@ -94,3 +94,15 @@ def test_what_is_missing_is_named(hive, call):
     os.environ["PATH"] = str(hive.bin)
     with pytest.raises(HiveError, match="`emacsclient` is not on PATH; install Emacs"):
         call("buffers")
+
+
+def test_a_file_that_has_changed_is_shown_anew_unless_its_buffer_has_edits(hive, emacs, call):
+    def shown_after_writing(text):
+        (file := hive.repo / "notes").write_text(text)
+        os.utime(file, (len(text), len(text)))
+        call("find", path="notes")
+        return call("eval", code='(with-current-buffer "notes" (buffer-string))')["result"]
+
+    assert [shown_after_writing(text) for text in ("one", "three")] == ['"one"', '"three"']
+    call("eval", code='(with-current-buffer "notes" (insert "my "))')
+    assert shown_after_writing("eleven") == '"my three"'

@@ -23,6 +23,7 @@ PROSE = "Pears are weighed before they are wrapped, and the scales are checked e
 ARTICLE = f"""<html><head><title>Weighing\n pears</title></head><body><nav><a href="/in">Sign in</a></nav>
 <article><h1>Scales</h1><p>{PROSE}</p><p>Crème for the <a href="tare">tare table</a> is extra. {PROSE}</p></article>
 <footer>All rights kept</footer></body></html>"""
+REFRESH = """<html><head><meta content="0; URL='%s'" http-equiv="Refresh"></head><body>Moved</body></html>"""
 BUILT = """<html><body><p id="here">Loading</p><script>%s
 fetch("/stock").then(reply => reply.text()).then(text => here.textContent = text)</script></body></html>"""
 
@@ -80,6 +81,11 @@ def test_a_long_text_comes_in_pages_from_one_download(site, fetch):
             "Une crème brûlée",
         ),
         (b"<p>Only a fragment</p>", "text/html", "Only a fragment"),
+        (b"<!DOCTYPE html><html><body><p>No type</p></body></html>", "", "No type"),
+        ("“crème”".encode("cp1252"), "text/plain", "“crème”"),
+        ("“crème”".encode("cp1252"), "text/plain; charset=iso-8859-1", "“crème”"),
+        ("crème".encode() + b"\xff", "text/plain", "crème\ufffd"),
+        (b"+2AA-x", "text/plain; charset=utf-7", "?x"),
         (b"", "text/html", ""),
         (b"", "text/plain", ""),
     ],
@@ -96,6 +102,13 @@ def test_what_cannot_be_read_is_named(site):
         (site.serve("/zip", b"PK\0\0", ""), "binary, and only text"),
         (site.serve("/large", b"a" * (5 * 2**20 + 1), "text/plain"), "over 5 MiB"),
         (site.serve("/packed", gzip.compress(b"a" * 2**23), Content_Encoding="gzip"), "over 5 MiB"),
+        (
+            site.serve("/twice", gzip.compress(gzip.compress(b"a")), Content_Encoding="gzip, gzip"),
+            "only gzip",
+        ),
+        (site.serve("/brotli", b"\x0b", Content_Encoding="br"), "packed as `br`"),
+        (site.serve("/half", "half", Content_Length="8"), "a broken answer"),
+        (site.serve("/ping", REFRESH % site.serve("/pong", REFRESH % "ping")), "more than 10 times"),
         (site.serve("/loop", status=302, Location="/loop"), "more than 10 times"),
         (site.serve("/file", status=302, Location="file:///nowhere"), "Only http"),
         ("no scheme", "Only http"),
@@ -105,6 +118,18 @@ def test_what_cannot_be_read_is_named(site):
     ):
         with pytest.raises(Refused, match=cause):
             read(site, url)
+
+
+def test_a_page_that_only_redirects_is_followed_under_the_guard(site):
+    site.serve("/docs/new", "Here", "text/plain")
+    assert read(site, f" {site.serve('/docs/old', REFRESH % 'new?a&amp;b')}\n")["text"] == "Here"
+    assert read(site, site.serve("/app", f"<noscript>{REFRESH % 'docs/new'}</noscript>"))["url"].endswith(
+        "/app"
+    )
+    with Site() as private:
+        with pytest.raises(Refused, match="a local or private address"):
+            read(site, site.serve("/away", REFRESH % private.url))
+        assert not private.connections
 
 
 def test_a_local_server_is_not_reached_unless_it_is_allowed(site, fetch):

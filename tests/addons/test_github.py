@@ -197,3 +197,19 @@ def test_the_repository_comes_from_origin(hive, github, call):
         hive.git("remote", "set-url", "origin", url)
         with pytest.raises(HiveError, match=cause):
             call("repository")
+
+
+def test_paths_as_people_write_them_and_the_rarer_answers(hive, github, call):
+    rows = [{"path": each, "type": "blob", "size": 1} for each in ("src/a", "top")]
+    github.serve(f"{SHOP}/git/trees/HEAD", {"tree": rows, "truncated": False})
+    assert [len(call("tree", path=path)["files"]) for path in (".", "./src/", "src/a", "sr")] == [2, 1, 1, 0]
+    github.serve(f"{SHOP}/contents/top", file(b"text"))
+    assert call("file", path="./top")["content"] == "text"
+    github.serve(f"{SHOP}/issues/7", {**ISSUE, "user": None, "labels": ["bug", {"name": "ui"}]})
+    assert call("issue", number=7)["labels"] == ["bug", "ui"]
+
+    hive.configure(addons={"github": {"write": ["acme/shop"]}})
+    github.serve(f"{SHOP}/issues", status=301, method="POST", Location="/repositories/1/issues")
+    github.serve("/repositories/1/issues", [ISSUE])
+    with pytest.raises(HiveError, match="Nothing was written, since acme/shop has moved"):
+        call("create_issue", title="Scales")

@@ -7,8 +7,8 @@ from tests.rig.waiting import until
 
 
 class Terminal:
-    def __init__(self, user, size=(100, 30)):
-        self._socket = user.home.runtime / "terminal.sock"
+    def __init__(self, user, size=(100, 30), name="terminal"):
+        self._socket = user.home.runtime / f"{name}.sock"
         width, height = map(str, size)
         self.tmux(
             "-f", "/dev/null", "new-session", "-d", "-x", width, "-y", height, "-c", str(user.repo), "sh"

@@ -1,6 +1,7 @@
 """Many commands in one call."""
 
 import contextlib
+import json
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -74,6 +75,7 @@ def test_what_depends_on_a_failure_is_skipped_and_the_rest_stands(hive):
             "wait for each other",
         ),
         ([{**NOTE, "id": "a"}, {**NOTE, "id": "a"}], "used twice"),
+        ([{**NOTE, "id": "$2"}, NOTE], "another's number"),
         ([{"tool": "multi", "operations": [NOTE]}], "cannot hold a batch"),
         ([{"tool": "swarm_kill", "slave_id": "all"}], "not given the tool `agent`"),
         ([{"tool": "hivemind", "command": "respond", "ask_id": "x", "decision": "y"}], "only for the human"),
@@ -85,6 +87,30 @@ def test_one_bad_operation_stops_the_batch_before_any_of_it_runs(hive, others, s
     with pytest.raises(HiveError, match=sentence):
         hive.as_ling("ada").call("multi", None, {"operations": [CARD, *others]})
     assert cards(hive) == []
+
+
+def test_nothing_that_was_written_is_dropped_or_misread(hive):
+    made, found, wrapped = hive.call(
+        "multi",
+        operations=[
+            CARD,
+            {"tool": "kanban", "command": "get", "id": "$0"},
+            {"tool": "session", "command": "wrap", "summary": "$ref: is how a batch names a result"},
+        ],
+    )["results"]
+    assert (found["result"]["id"], wrapped["success"]) == (made["result"]["id"], True)
+    with pytest.raises(HiveError, match="`c` is short for `content`"):
+        hive.call("multi", dsl=[["m+", {"c": "one", "content": "two"}]])
+
+
+def test_a_list_or_an_object_may_come_as_its_json_text(hive):
+    hive.call("multi", operations=json.dumps([{**NOTE, "tags": '["a", "b"]'}, {**CARD, "files": "[id].tsx"}]))
+    assert hive.call("memory", "query")["results"][0]["tags"] == ["a", "b"]
+    assert cards(hive)[0]["files"] == ["[id].tsx"]
+    hive.call("hivemind", "ask", question="[1]", options='["yes, now", "no"]', timeout_ms=0)
+    assert [(each["question"], each["options"]) for each in hive.asks()] == [("[1]", ["yes, now", "no"])]
+    with pytest.raises(HiveError, match="`data` should be a valid dictionary"):
+        hive.call("hivemind", "shout", event_type="progress", data="[1]")
 
 
 def test_a_dry_run_does_nothing_and_a_batch_sent_twice_runs_once(hive):

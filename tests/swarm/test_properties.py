@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from hive_tui.core import text
@@ -16,8 +16,8 @@ from hive_tui.swarm.panes import Pane
 from hive_tui.swarm.signals import Prompted, Ready, ToolEnded, ToolStarted, TurnEnded
 from hive_tui.swarm.tasks import OPEN, Tasks
 from hive_tui.swarm.turns import Turns
+from tests.rig.generating import seeded
 
-seeded = settings(derandomize=True, max_examples=100, deadline=None, suppress_health_check=list(HealthCheck))
 TEXT = st.text(st.characters(codec="utf-8") | st.sampled_from("\x1b[]201~\x07\r\n\x9b;m"))
 STEPS = st.sampled_from(
     [

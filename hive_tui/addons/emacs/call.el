@@ -32,7 +32,11 @@
                                                           (buffer-list)))))))
               ("find"
                (let ((enable-local-variables :safe))
-                 (pop-to-buffer-same-window (find-file-noselect (funcall argument 'path) t)))
+                 (pop-to-buffer-same-window (find-file-noselect (funcall argument 'path) t))
+                 ;; The caller has most likely just written it. Unsaved edits are never thrown away.
+                 (when (and buffer-file-name (file-exists-p buffer-file-name)
+                            (not (buffer-modified-p)) (not (verify-visited-file-modtime)))
+                   (revert-buffer t t t)))
                (when (funcall argument 'line)
                  (goto-char (point-min))
                  (forward-line (1- (funcall argument 'line))))

@@ -86,7 +86,7 @@ class Find(File):
 
 @emacs.command()
 async def find(context: Context, params: Find) -> dict[str, Any]:
-    """Show a file."""
+    """Show a file as it is on disk, unless its buffer has unsaved changes."""
     return await _ask(context, "find", path=context.path(params.path), line=params.line)
 
 

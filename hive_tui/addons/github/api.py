@@ -62,6 +62,7 @@ class Repository:
 
     def url(self, *parts: str | int, **query: object) -> str:
         """No part can climb out of the repository, or be read by gh as a placeholder."""
+        parts = tuple(str(part).removeprefix("./") for part in parts)
         if any(piece in (".", "..") for part in parts for piece in str(part).split("/")):
             raise HiveError("A path or branch cannot hold `.` or `..` as a part.")
         return with_query(
@@ -73,7 +74,13 @@ class Repository:
 
     async def send(self, method: str, *parts: str | int, **body: object) -> Any:
         given = {name: value for name, value in body.items() if value is not None}
-        return (await self._request(method, self.url(*parts), given))[1]
+        made = (await self._request(method, self.url(*parts), given))[1]
+        # gh follows a 301 with a GET, and gets a listing.
+        if not isinstance(made, dict):
+            raise HiveError(
+                f"Nothing was written, since {self.name} has moved; `github repository` has its name."
+            )
+        return made
 
     async def listed(self, url: str, params: Paged) -> tuple[Any, int | None]:
         """One page, and the number of the next if there is one."""
@@ -146,7 +153,7 @@ def _failure(head: str, content: bytes, errors: str) -> str:
         return f"GitHub could not be reached: {' '.join(errors.split())[:300]}"
     try:
         said = json.loads(content)
-        causes = [said["message"], *map(_cause, said.get("errors", []))]
+        causes = [said["message"], *map(_cause, said.get("errors") or [])]
     except (ValueError, KeyError, TypeError):
         causes = ["try again later"]
     return f"GitHub refused with HTTP {status}: {' '.join('; '.join(causes).split())[:500]}"

@@ -33,11 +33,11 @@ class Tree(AtRef):
 async def tree(context: Context, params: Tree) -> Result:
     """Every file's path and size."""
     found = await (await Repository.of(context, params)).get("git/trees", params.ref or "HEAD", recursive=1)
-    under = f"{params.path.strip('/')}/".lstrip("/")
+    under = "".join(f"{part}/" for part in params.path.split("/") if part not in ("", "."))
     files = [
         picked(each, "path", "size")
         for each in found["tree"]
-        if each["type"] == "blob" and each["path"].startswith(under)
+        if each["type"] == "blob" and f"{each['path']}/".startswith(under)
     ]
     return {"untrusted": UNTRUSTED, "files": files, "incomplete": found["truncated"]}
 

@@ -68,7 +68,7 @@ async def issues(context: Context, params: Listing) -> Result:
 async def issue(context: Context, params: Numbered) -> Result:
     """One issue."""
     found = await (await Repository.of(context, params)).get("issues", params.number)
-    labels = [label["name"] for label in found["labels"]]
+    labels = [label if isinstance(label, str) else label["name"] for label in found["labels"]]
     return {"untrusted": UNTRUSTED, **picked(found, *_ISSUE, "body", "comments"), "labels": labels}
 
 

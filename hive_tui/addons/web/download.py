@@ -13,6 +13,7 @@ REDIRECTS = 10
 QUIET_SECONDS = 15
 _PORTS = {"http": 80, "https": 443}
 _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; hive)", "Accept-Encoding": "gzip"}
+_UNASKED = ("br", "zstd", "compress")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Download:
 
 def download(address: str, allowed: Collection[str]) -> Download:
     try:
-        url = httpx.URL(address)
+        url = httpx.URL(address.strip())
         for _ in range(REDIRECTS + 1):
             found, onward = _get(url, allowed)
             if onward is None:
@@ -36,6 +37,8 @@ def download(address: str, allowed: Collection[str]) -> Download:
             url = url.join(onward)
     except (httpx.InvalidURL, ValueError, OverflowError) as error:
         raise Refused(f"That is no URL that can be fetched ({error}).") from None
+    except (httpx.DecodingError, httpx.RemoteProtocolError) as error:
+        raise Refused(f"{url.host} sent a broken answer ({error}); try again, or another source.") from None
     except (httpx.HTTPError, OSError) as error:
         raise Refused(
             f"{url.host} could not be reached ({str(error) or type(error).__name__}); check the URL."
@@ -75,6 +78,12 @@ def _get_from(address: str, url: httpx.URL) -> tuple[Download, str | None]:
             extensions={"sni_hostname": url.raw_host.decode()},
         ) as reply,
     ):
+        # gzip within gzip would unpack to gigabytes in one step, before the size can be checked.
+        packing = reply.headers.get("content-encoding", "").strip().lower()
+        if not reply.has_redirect_location and ("," in packing or packing in _UNASKED):
+            raise Refused(
+                f"It comes packed as `{packing[:40]}`, and only gzip can be read; try another source."
+            )
         body = bytearray()
         for chunk in () if reply.has_redirect_location else reply.iter_bytes():
             body += chunk

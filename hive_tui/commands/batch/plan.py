@@ -2,6 +2,7 @@
 
 import contextlib
 import graphlib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -55,6 +56,8 @@ def from_dsl(dsl: Sequence[Sequence[Any]]) -> list[dict[str, Any]]:
             if verb not in VERBS:
                 raise HiveError(f"there is no verb `{one_line(verb, 20)}`; use one of: {' '.join(VERBS)}.")
             tool, command = VERBS[verb].split()
+            if twice := [name for name in params if SHORT_KEYS.get(name) in params]:
+                raise HiveError(f"`{twice[0]}` is short for `{SHORT_KEYS[twice[0]]}`; give one of them.")
             params = {SHORT_KEYS.get(name, name): value for name, value in params.items()}
             order = {"depends_on": params.pop("depends_on")} if "depends_on" in params else {}
             operations.append({"tool": tool, "command": command, "params": params, **order})
@@ -94,8 +97,11 @@ def _read(dispatcher: Dispatcher, caller: Caller, number: int, written: dict[str
     tool, arguments = aliases.resolve(tool, {**written, **params})
     if tool == "multi":
         raise HiveError("a batch cannot hold a batch.")
-    if "id" not in arguments and "id" in dispatcher.find(caller, tool, arguments).fields(caller.role):
-        name, arguments = None, {**arguments, "id": name}
+    taken_as = aliases.RENAMED.get(tool, {}).get("id", "id")
+    if taken_as not in arguments and taken_as in dispatcher.find(caller, tool, arguments).fields(caller.role):
+        name, arguments = None, {**arguments, taken_as: name} if name is not None else arguments
+    if re.fullmatch(r"\$\d+", str(name)) and name != f"${number}":
+        raise HiveError(f"its id is `{one_line(name, 40)}`, which is another's number; use a word.")
     return Operation(number, f"${number}" if name is None else str(name), tool, arguments)
 
 

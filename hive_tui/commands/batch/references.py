@@ -10,7 +10,8 @@ from hive_tui.link.errors import HiveError
 # People's words, in which `$0` is only text.
 PROSE = {
     "body", "code", "commit_msg", "content", "data", "decision", "description", "expression", "message",
-    "new_string", "old_string", "options", "pattern", "prompt", "query", "question", "task", "text", "title", "topic",
+    "new_string", "old_string", "options", "pattern", "prompt", "query", "question", "summary", "task", "text",
+    "title", "topic",
 }  # fmt: skip
 _TAKES_ID = re.compile(r"id|.*_ids?|from|to|start_node|depends_on|participants|assignee")
 _OWN_ID = ("id", "ask_id", "dialogue_id", "agent_id", "task_id")
