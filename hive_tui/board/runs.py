@@ -251,13 +251,18 @@ class Runs(Service):
 
         def rests() -> bool:
             ling = self._lings.get(ling_id)
-            return not ling.is_live or (ling.state == "idle" and not ling.queued)
+            at_rest = not ling.is_live or (ling.state == "idle" and not ling.queued)
+            return ling.removed or (at_rest and not ling.unreachable)
 
-        await self.events.until(rests, ["ling.changed", "ling.removed"])
         endings = self.hive.get(Endings)
         with contextlib.suppress(HiveError):
-            if not (ling := self._lings.get(ling_id)).removed and not self._cards.held_by(ling_id):
-                await endings.remove(await endings.kill(ling))
+            while await self.events.until(rests, ["ling.changed", "ling.removed", "host.changed"]):
+                if (ling := self._lings.get(ling_id)).removed or self._cards.held_by(ling_id):
+                    break
+                try:
+                    await endings.remove(await endings.kill(ling))
+                except HostDown:
+                    await asyncio.sleep(1)  # the ling shows as unreachable only a moment later
         self.store.run("DELETE FROM run_lings WHERE id = ?", ling_id)
 
 

@@ -61,3 +61,21 @@ def test_a_conflict_sends_the_target_over_and_removal_keeps_the_work_here(hive, 
     hive.call("agent", "remove", agent_id="ada", force=True)
     assert not worktree.exists()
     assert hive.git("show", f"refs/hive/removed/{worktree.name}:README.md") == "theirs"
+
+
+def test_a_runs_finished_ling_is_cleared_away_once_its_link_is_back(hive, machines):
+    far = machines.add("far")
+    far.script("worker", "read -r card; touch work; hive shout completed Done")
+    card = hive.call("kanban", "create", title="Only")["id"]
+    hive.call("kanban", "run", host="far", argv=["worker"])
+    ling = until(lambda: hive.call("kanban", "list", status="inreview")["cards"], 60)[0]["assignee"]
+    worktree = far.file(hive.wait_state(ling, "exited")["worktree"])
+    (worktree / "work").unlink()
+
+    far.link.cut()
+    until(lambda: not machines.hosts()["far"]["up"])
+    hive.call("kanban", "update", id=card, status="done")
+    until(lambda: hive.call("kanban", "status")["run"]["state"] == "finished")
+    far.link.mend()
+    until(lambda: not hive.call("agent", "status")["agents"], 20)
+    assert not worktree.exists()
