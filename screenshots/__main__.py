@@ -26,6 +26,10 @@ def photograph(terminal: Terminal, path: Path) -> None:
 
 
 def play(terminal: Terminal, folder: Path) -> None:
+    def keep(name: str) -> None:
+        photograph(terminal, folder / f"{name}.png")
+        print(folder / f"{name}.png")
+
     def do(keys: str, *cues: str, picture: str = "") -> None:
         for key in keys.split():
             terminal.press(key)
@@ -33,8 +37,7 @@ def play(terminal: Terminal, folder: Path) -> None:
         terminal.sees(*cues, timeout=60)
         time.sleep(_A_MOMENT)
         if picture:
-            photograph(terminal, folder / f"{picture}.png")
-            print(folder / f"{picture}.png")
+            keep(picture)
 
     def jump(words: str, cue: str) -> None:
         do("C-p", "Palette")
@@ -44,22 +47,29 @@ def play(terminal: Terminal, folder: Path) -> None:
 
     terminal.run("hive demo")
     do("", "2 waiting", "carts go in SQLite", "stray spaces")
+    do("Escape")
+    jump("1-round", "1-round-cart-totals")
+    do("a")
     if "Permission" in terminal.text:
         do("C-n", "half cent")
     do("Down", "Half up", picture="ask")
-    do("2", "Permission", picture="permission")
-    do("Escape", "Totals are exact")
-    jump("1-round", "1-round")
-    do("", "quantize", picture="swarm")
+    terminal.press("2")
+    terminal.sees("Permission")
+    terminal.press("Escape")
+    terminal.sees("quantize")
+    keep("swarm")  # at once, while the ling still works
+    do("", "Totals are exact")
     do("w", "skeptic", picture="wall")
     do("Escape")
-    jump("1-round", "1-round")
+    jump("1-round", "1-round-cart-totals")
     do("s", "Story", "answered", picture="story")
     do("Escape d", "quantize", "Files", picture="diff")
-    do("Escape 2", "In review", picture="board")
+    do("m", "Merge 1-round")
+    do("Enter", "Merged")
+    terminal.sees_no("Merged")
+    do("2", "Done · 1", picture="board")
     do("3", "Money is Decimal", picture="memory")
-    do("5", "Agreed", picture="agora")
-    do("1 T", "Theme")
+    do("1 g T", "Theme")
     terminal.type("daylight")
     do("Enter", "Shouts", picture="light")
 

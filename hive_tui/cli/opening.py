@@ -45,5 +45,7 @@ def run_console(app_class: "type[BaseApp]", home: Home) -> None:
         # Each full collection would walk all that the imports made, and hold up a key for 50 ms.
         gc.freeze()
         gc.set_threshold(10_000)
+        # A key passes through three threads, and at each would wait the default 5 ms for the one at work.
+        sys.setswitchinterval(0.001)
         opened.run()
     sys.exit(opened.return_code or 0)

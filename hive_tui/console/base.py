@@ -2,15 +2,16 @@
 
 import re
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from rich.text import Text
 from textual import events
 from textual.app import App
+from textual.filter import LineFilter
 from textual.message import Message
 from textual.signal import Signal
 
@@ -21,6 +22,7 @@ from hive_tui.console.asks.guard import Guard
 from hive_tui.console.follower import Follower
 from hive_tui.console.hub import Hub
 from hive_tui.console.keys import Keymap
+from hive_tui.console.look.filters import Nearest256, SimpleEmoji
 from hive_tui.console.look.ink import Ink
 from hive_tui.console.look.wardrobe import Wardrobe
 from hive_tui.console.records import Project
@@ -68,9 +70,17 @@ class BaseApp(App[None], inherit_bindings=False):
         self.last_key = 0.0
         self.attached = False
 
+    @cached_property
+    def _last_touch(self) -> LineFilter:
+        few_colours = self.console.color_system == "256" and not self.is_headless
+        return Nearest256() if few_colours else SimpleEmoji()
+
     @property
     def ink(self) -> Ink:
         return self.wardrobe.ink
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), self._last_touch]
 
     def on_mount(self) -> None:
         self.animation_level = "none"

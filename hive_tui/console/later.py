@@ -7,7 +7,7 @@ _HOMES = {
     "AskQueue": "asks.queue",
     "history_picker": "asks.history",
     "Confirm": "dialogs.confirm",
-    "help_page": "dialogs.help",
+    "Help": "dialogs.help",
     "Ledger": "dialogs.ledger",
     "MessageDialog": "dialogs.message",
     "Output": "dialogs.page",
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from hive_tui.console.asks.history import history_picker as history_picker
     from hive_tui.console.asks.queue import AskQueue as AskQueue
     from hive_tui.console.dialogs.confirm import Confirm as Confirm
-    from hive_tui.console.dialogs.help import help_page as help_page
+    from hive_tui.console.dialogs.help import Help as Help
     from hive_tui.console.dialogs.ledger import Ledger as Ledger
     from hive_tui.console.dialogs.message import MessageDialog as MessageDialog
     from hive_tui.console.dialogs.page import Output as Output

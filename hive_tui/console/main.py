@@ -140,7 +140,7 @@ class MainScreen(Screen[None]):
         self.app.push_screen(later.palette(self.hive, [tab.load() for tab in TABS.values()]))
 
     def action_help(self) -> None:
-        self.app.push_screen(later.help_page(self.hive))
+        self.app.push_screen(later.Help())
 
     def action_copy_or_quit(self) -> None:
         if selected := self.get_selected_text():

@@ -3,8 +3,10 @@
 import re
 import shutil
 import threading
+from functools import partial
 
 import pytest
+from rich.cells import cell_len
 
 from tests.rig.waiting import until
 
@@ -137,3 +139,22 @@ def test_keys_are_answered_while_fifty_lings_chatter_and_tmux_hangs(user, termin
 def test_without_a_terminal_the_console_says_so(user):
     done = user.run(check=False)
     assert (done.returncode, "needs a terminal" in done.stderr) == (1, True)
+
+
+def test_emoji_shift_no_border_at_any_size_and_256_colours_keep_their_hue(user, terminal):
+    words = "⚠\ufe0f 👩\u200d💻 👍\U0001f3fd 1\ufe0f\u20e3 蜂 end"
+    user.spawn("❤\ufe0f ada", task=words)
+    user.as_ling("❤\ufe0f ada").call("hivemind", "shout", {"event_type": "progress", "message": words})
+    terminal.run("hive")
+
+    def whole(width, height):
+        *rows, _ = terminal.text.splitlines()[1:]
+        drawn = len(rows) == height - 2 and sum("⚠  👩 👍 1  蜂 end" in row for row in rows) >= 3
+        return drawn and all(cell_len(row) == width and row[-1] in "╮│╯" for row in rows)
+
+    for width, height in ((100, 30), (250, 70), (80, 24)):
+        terminal.tmux("resize-window", "-x", str(width), "-y", str(height))
+        until(partial(whole, width, height), explain=lambda: terminal.text)
+    backgrounds = {int(number) for number in re.findall(r"48;5;(\d+)", terminal.tmux("capture-pane", "-pe"))}
+    assert len(backgrounds) == 3, "the screen, the bars and the cursor's row"
+    assert min(backgrounds) >= 232, "are all greys"

@@ -19,10 +19,13 @@ from hive_tui.console.look import lines
 from hive_tui.console.tabs import TABS
 from tests.rig.console import LARGE, SMALL
 from tests.rig.scene import set_scene
-from tests.rig.tour import tour
+from tests.rig.tour import EMPTY_TOUR, TOUR, tour
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 UPDATING = bool(os.environ.get("UPDATE_SNAPSHOTS"))
+SIZES = pytest.mark.parametrize(
+    "size", [SMALL, pytest.param(LARGE, marks=pytest.mark.full)], ids=["small", "large"]
+)
 
 
 @pytest.fixture
@@ -73,11 +76,11 @@ def kinds_of(base):
     return kinds | ({base} if base.body is not Dialog.body else set())
 
 
-@pytest.mark.parametrize("size", [SMALL, pytest.param(LARGE, marks=pytest.mark.full)], ids=["small", "large"])
-async def test_every_screen_looks_as_it_did(scene, console, size):
+async def compare(console, size, stops):
+    """Returns the kinds of screen and tab that it saw."""
     folder, differences, seen = SNAPSHOTS / "{}x{}".format(*size), [], set()
     async with console(size) as ui:
-        async for name in tour(ui):
+        async for name in tour(ui, stops):
             file = folder / f"{name}.txt"
             if UPDATING:
                 folder.mkdir(exist_ok=True)
@@ -86,6 +89,17 @@ async def test_every_screen_looks_as_it_did(scene, console, size):
                 differences.append(f"{name}\n{difference}")
             seen |= {type(ui.app.screen), type(ui.app.main.tab)}
     assert not differences, "\n\n".join([*differences, __doc__])
+    return seen
+
+
+@SIZES
+async def test_every_screen_looks_as_it_did(scene, console, size):
+    seen = await compare(console, size, TOUR)
     groups()  # imports every dialog
     missed = [kind.__name__ for kind in {*kinds_of(Dialog), *(tab.load() for tab in TABS.values())} - seen]
     assert not missed, "tests/rig/tour.py has no stop at these"
+
+
+@SIZES
+async def test_a_new_users_screens_look_as_they_did(console, size):
+    await compare(console, size, EMPTY_TOUR)

@@ -38,11 +38,16 @@ TOUR = [
     ("speak", "enter", "Speak"),
     ("dialogue", "escape c", "New dialogue"),
 ]
+EMPTY_TOUR = [
+    ("empty-swarm", "", "The hive is quiet"),
+    ("empty-board", "2", "Import a plan with"),
+    ("empty-agora", "5", "No dialogues yet"),
+]
 
 
-async def tour(ui):
+async def tour(ui, stops=TOUR):
     """Yields the name of each stop while the console stands there."""
-    for name, keys, cue in TOUR:
+    for name, keys, cue in stops:
         for key in keys.split():
             ui.hammer(*(key[1:] if key.startswith("'") else [key]))
             await ui.pilot.pause(0.02)

@@ -27,7 +27,7 @@ class PastAsk(Page):
         status = [Text(), ink.tag(ask.status)]
         yield QuestionReader(
             lambda: chain(wording.question(ask, ink), status, markdown_lines(ask.outcome, ink))
-        )
+        ).add_class("long")
 
 
 def history_picker(app: BaseApp) -> Picker:

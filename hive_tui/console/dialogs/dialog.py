@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from rich.console import RenderableType
-from textual import events, getters
+from textual import events, getters, on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
@@ -41,6 +41,9 @@ class Dialog(ModalScreen[Result]):
     """Override `body`."""
 
     BINDINGS = DIALOG.bindings()
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]
+    FRAME = 7
+    """The lines that a widget of the class `long` must leave to the rest of the dialog."""
     hive = getters.app(BaseApp)
 
     def __init__(self, title: str, detail: str = "") -> None:
@@ -65,6 +68,14 @@ class Dialog(ModalScreen[Result]):
     def render(self) -> RenderableType:
         behind = super().render()
         return Dimmed(behind.screen, behind.color) if isinstance(behind, BackgroundScreen) else behind
+
+    @on(events.Mount)
+    @on(events.Resize)
+    def _bound_height(self) -> None:
+        """In cells, since a box that fits its content ignores a limit in `vh`, and grows too tall."""
+        height = self.app.size.height
+        for widget in self.query(".long"):
+            widget.styles.max_height = max(2, min(height - self.FRAME, height * 6 // 7))
 
     def complain(self, problem: str) -> None:
         self._problem.update(Content(plain(problem)))

@@ -46,7 +46,7 @@ class Claims(Record):
 class Ledger(Dialog[None]):
     def __init__(self) -> None:
         super().__init__("Usage and claims", self.hive.swarm.project.name)
-        self._page = Reader()
+        self._page = Reader(classes="long")
         self._look = Fetcher(self, self._read, self.complain)
 
     def body(self) -> ComposeResult:

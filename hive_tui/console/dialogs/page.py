@@ -15,11 +15,14 @@ class Page(Dialog[None]):
         self._lines = lines
 
     def body(self) -> ComposeResult:
-        yield Reader(self._lines)
+        yield Reader(self._lines, classes="long")
 
 
 class Output(Page):
     """Fills the screen, and opens at its end."""
+
+    def body(self) -> ComposeResult:
+        yield Reader(self._lines)
 
     def on_mount(self) -> None:
         self.call_after_refresh(self.query_one(Reader).action_edge, 1)

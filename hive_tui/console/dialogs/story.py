@@ -81,7 +81,7 @@ class Timeline(Rows[Beat]):
 class Story(Dialog[None]):
     def __init__(self, ling: Ling) -> None:
         super().__init__("Story", ling.name)
-        self._ling, self._timeline = ling, Timeline()
+        self._ling, self._timeline = ling, Timeline(classes="long")
         self._commits: list[Beat] | None = None
 
     def body(self) -> ComposeResult:

@@ -10,6 +10,9 @@ from textual.strip import Strip
 from hive_tui.console.look.lines import hang, strip
 from hive_tui.console.widgets.rows import LIST
 
+_MEASURE = 120
+"""Longer lines of prose are hard to read."""
+
 
 class Reader(ScrollView, can_focus=True, inherit_bindings=False):
     BINDINGS = LIST.bindings()
@@ -33,7 +36,8 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
     def height_at(self, width: int) -> int:
         """`width` leaves out the scrollbar."""
         if width > 0 and width != self._wrapped_at:
-            self._wrapped = [part for line in self._lines for part in hang(line, width)]
+            measure = min(width, _MEASURE) if self.has_class("sheet") else width
+            self._wrapped = [part for line in self._lines for part in hang(line, measure)]
             self._wrapped_at = width
             self.virtual_size = Size(0, len(self._wrapped))
         return len(self._wrapped)

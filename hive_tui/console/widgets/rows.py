@@ -65,6 +65,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         self._drawn: dict[int, list[Strip]] = {}
+        self._texts: dict[int, Sequence[Text]] = {}
         self._look: object = None
         super().__init__(id=id, classes=classes)
         self.items: Sequence[Item] = ()
@@ -121,6 +122,14 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
             top // self.ROW_HEIGHT, min(len(self.items), ceil((top + self.size.height) / self.ROW_HEIGHT))
         )
 
+    def grow_older(self) -> None:
+        """Redraws the items that read differently by now. Making their text costs far less than painting it."""
+        texts = self._texts
+        drawn = [at for at in self.in_view() if at in self._drawn and at in texts]
+        self._redraw(*(at for at in drawn if texts[at] != self.draw(self.items[at], self._width - 2)))
+        for at in self._drawn.keys() - drawn:
+            del self._drawn[at]
+
     def show_end(self, items: Sequence[Item]) -> None:
         """For a log: the cursor goes to the last item."""
         self.items, self.cursor = items, max(len(items) - 1, 0)
@@ -160,12 +169,14 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
     def refresh(self, *regions: Region, **options: bool) -> Self:
         if not regions:
             self._drawn.clear()
+            self._texts.clear()
         return super().refresh(*regions, **options)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         look = self.rich_style, self.scrollable_content_region.width, self.hive.ink
         if look != self._look or len(self._drawn) > _REMEMBERED:
             self._drawn.clear()
+            self._texts.clear()
         self._base, self._width, _ = self._look = look
         return super().render_lines(crop)
 
@@ -186,7 +197,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
                 Text("▌", ink.accent if self.has_focus or not self.can_focus else ink.muted),
                 base + ink.selected,
             )
-        lines = self.draw(self.items[index], self._width - 2)
+        lines = self._texts[index] = self.draw(self.items[index], self._width - 2)
         strips = [strip(Text.assemble(edge, line), self._width, base) for line in lines]
         if len(strips) < self.ROW_HEIGHT:
             rule = " " + "╌" * (self._width - 2) if index < len(self.items) - 1 else ""

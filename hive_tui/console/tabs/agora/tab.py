@@ -68,6 +68,7 @@ class AgoraTab(Tab):
             standing_lines(dialogue, ink) if dialogue else [], keep_place=before == self._in_view
         )
         turns.show(turn_lines([Turn(**turn) for turn in row["turns"]], ink) if row else [], keep_place=True)
+        self._standing.display = dialogue is not None
         entitle(self._standing, "Standing", dialogue.status if dialogue else "")
         entitle(turns, "Turns", str(dialogue.turn_count) if dialogue else "")
         if following:

@@ -17,6 +17,7 @@ _RUN_MARKS = {"running": "working", "paused": "blocked", "stopped": "exited", "f
 def card_lines(card: Card, board: Board, app: BaseApp) -> list[Text]:
     ink, ling = app.ink, app.swarm.lings.get(card.assignee or "")
     rest = app.hint(f"`hive call kanban get` has the rest of card {card.number}.")
+    author = "you" if card.author == "the human" else clip(card.author, 40)
     about = [
         Text(f"{card.priority} priority", ink.red if card.priority == "high" else ink.muted),
         Text.assemble(
@@ -24,7 +25,7 @@ def card_lines(card: Card, board: Board, app: BaseApp) -> list[Text]:
             " " if ling else "",
             ink.tag(ling.state) if ling else "",
         ),
-        Text(f"by {clip(card.author, 40)}, {age(card.created)} ago", ink.muted),
+        Text(f"by {author}, {age(card.created)} ago", ink.muted),
     ]
     lines = [Text(clip(card.title, 1000), ink.bold), dotted(about, ink)]
     if card.failure:

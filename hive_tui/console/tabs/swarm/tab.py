@@ -52,7 +52,7 @@ class SwarmTab(LingTab):
 
     def on_mount(self) -> None:
         for aging in (self.lings, self.prompts):  # ages and sparklines move on by themselves
-            self.set_interval(1, aging.refresh)
+            self.set_interval(1, aging.grow_older)
 
     @property
     def ling(self) -> Ling | None:
@@ -72,7 +72,7 @@ class SwarmTab(LingTab):
         if news.has("ling."):
             self.lings.update()
         if news.has("ask.closed"):
-            self.lings.refresh()
+            self.lings.grow_older()
         if news.has("ling.", "task."):
             self._follow()
         if news.has("shout"):
@@ -92,7 +92,7 @@ class SwarmTab(LingTab):
 
     @on(Rows.Moved, "LingList")
     def _moved(self) -> None:
-        self.call_after_refresh(self._follow)  # the cursor first: redrawing the pane takes longer
+        self.set_timer(0.03, self._follow)  # the cursor in a frame of its own: the pane takes longer
 
     def _follow(self) -> None:
         before, ling = self.pane.ling, self.ling
