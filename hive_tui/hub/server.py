@@ -6,6 +6,7 @@ import fcntl
 import functools
 import logging.handlers
 import os
+import resource
 import secrets
 import sqlite3
 import time
@@ -29,10 +30,19 @@ from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.stations import Stations
 
 LOCK_SECONDS = 30
+# Each ling keeps a few connections, and macOS starts a process with room for 256. This is the most that it grants.
+DESCRIPTORS = 10_240
 
 
 class AlreadyRunning(HiveError):
     """Another hub serves this home."""
+
+
+def _allow_descriptors() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < DESCRIPTORS:
+        wanted = DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, DESCRIPTORS)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 class Hub:
@@ -45,6 +55,7 @@ class Hub:
         self._leaving.set()
 
     async def serve(self, listening: Callable[[], object]) -> None:
+        _allow_descriptors()
         async with contextlib.AsyncExitStack() as stack:
             await stack.enter_async_context(self._lock())
             stack.enter_context(self._logging())

@@ -4,6 +4,7 @@ import concurrent.futures
 import contextlib
 import itertools
 import sqlite3
+import subprocess
 import sys
 
 import psutil
@@ -44,6 +45,11 @@ def test_a_hub_that_is_killed_as_it_starts_is_started_again_but_one_that_fails_i
         hello("echo ImportError >&2 && exit 1")
     (user.root / "home/started").rmdir()
     assert hello("kill -9 $$")["pid"] == user.hub_pid()
+
+
+def test_a_hub_started_with_room_for_few_descriptors_still_takes_many_clients(user):
+    subprocess.run(["sh", "-c", "ulimit -Sn 64; hive status"], check=True, capture_output=True)
+    assert {user.connect().hello()["pid"] for _ in range(100)} == {user.hub_pid()}
 
 
 def test_a_silent_lings_bridge_brings_the_hub_back_and_its_queue_moves_on(user):
