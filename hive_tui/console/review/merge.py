@@ -21,6 +21,7 @@ class MergeForm(DraftForm[bool]):
     def __init__(self, ling: Ling, review: Review) -> None:
         title = f"Hand the conflict back to {ling.name}" if review.conflicts else f"Merge {ling.name}"
         super().__init__(f"merge {ling.agent_id}", title)
+        self.VERB = "hand back" if review.conflicts else "merge"
         self._ling, self._review = ling, review
         self._began = {"into": review.target or "", "strategy": self.hive.drafts.get("strategy", "merge")}
 

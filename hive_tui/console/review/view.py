@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from rich.text import Text
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Static
@@ -14,7 +14,7 @@ from hive_tui.console.asks.queue import AskQueue
 from hive_tui.console.dialogs.confirm import Confirm
 from hive_tui.console.dialogs.dialog import Dialog
 from hive_tui.console.fetcher import Fetcher
-from hive_tui.console.look.lines import clip, counted
+from hive_tui.console.look.lines import clip, counted, spread
 from hive_tui.console.look.sheet import dotted
 from hive_tui.console.records import Ling
 from hive_tui.console.review.comments import CommentForm, Comments, SendForm
@@ -105,6 +105,7 @@ class ReviewView(Dialog[None]):
         self._patch.lay_out(self._lines, self._comments.by_place())
         self._sum_up()
 
+    @on(events.Resize)
     def _sum_up(self) -> None:
         ink, review, unsent = self.hive.ink, self._review, len(self._comments.by_place())
         ling = self._ling = self.hive.swarm.lings.get(self._ling.agent_id, self._ling)
@@ -113,9 +114,9 @@ class ReviewView(Dialog[None]):
             parts += [
                 Text(clip(f"→ {review.target}" if review.target else review.branch or "", 30), ink.blue),
                 figures(review, ink),
-                Text(counted(len(review.commits), "commit") if review.commits else "", ink.muted),
-                Text("uncommitted" if review.uncommitted else "", ink.yellow),
                 Text(f"{counted(unsent, 'comment')} to send" if unsent else "", ink.accent),
+                Text("uncommitted" if review.uncommitted else "", ink.yellow),
+                Text(counted(len(review.commits), "commit") if review.commits else "", ink.muted),
             ]
             if review.conflicts:
                 lines.append(
@@ -127,9 +128,11 @@ class ReviewView(Dialog[None]):
             lines += [Text(f"▲ {clip(warning, 200)}", ink.yellow) for warning in review.warnings]
         if self._pull:
             lines.append(Text(clip(self._pull, 200), ink.green))
-        if waiting := len(self.hive.swarm.asks):
-            parts.append(Text(f" ◆ {waiting} waiting ", ink.badge))
-        self._summary.update(Text("\n").join([dotted(parts, ink), *lines]))
+        waiting = len(self.hive.swarm.asks)
+        badge = Text.assemble((f" ◆ {waiting} waiting " if waiting else "", ink.badge))
+        self._summary.update(
+            Text("\n").join([spread(dotted(parts, ink), badge, self.app.size.width - 2), *lines])
+        )
         entitle(self._files, "Files", str(len(review.files)) if review else "")
         self.refresh_bindings()
 
