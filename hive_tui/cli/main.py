@@ -35,20 +35,28 @@ def _run_or_explain(arguments: list[str]) -> None:
     from hive_tui.link.errors import HiveError
 
     try:
-        if arguments:
-            _run(arguments)
-        else:
-            from hive_tui.cli.opening import open_console
-
-            open_console()
+        _run(arguments) if arguments else _open_console()
     except HiveError as error:
         sys.exit(f"hive: {plain(str(error))}")
     except OSError as error:
+        sys.exit(f"hive: {error.filename or 'the system'}: {error.strerror or error}.")
+    except (RuntimeError, ValueError) as error:
+        from hive_tui.core.problems import path_fault
+
+        if not (sentence := path_fault(error)):
+            raise
+        sys.exit(f"hive: {plain(sentence)}")
+    finally:
         try:
             sys.stdout.flush()
-        except OSError:  # it would fail once more at exit, and change the exit code
+        except OSError:  # it would fail once more at exit, aloud, and change the exit code
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(f"hive: {error.filename or 'the system'}: {error.strerror or error}.")
+
+
+def _open_console() -> None:
+    from hive_tui.cli.opening import open_console
+
+    open_console()
 
 
 def _run(arguments: list[str]) -> None:
@@ -66,4 +74,10 @@ def _run(arguments: list[str]) -> None:
     groups = [each for each in app.registered_groups if each.name == wanted]
     if commands or groups:
         app.registered_commands, app.registered_groups = commands, groups
-    app(arguments, prog_name="hive")
+    try:
+        app(arguments, prog_name="hive")
+    except FileNotFoundError:
+        from hive_tui.core.home import current_directory
+
+        current_directory()  # raises the better sentence, if that is what is missing
+        raise

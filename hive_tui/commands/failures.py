@@ -3,6 +3,7 @@
 import sqlite3
 
 from hive_tui.core.home import Home
+from hive_tui.core.problems import path_fault
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import log
 
@@ -12,6 +13,8 @@ def explain(error: Exception, home: Home) -> str:
         return str(error)
     if isinstance(error, UnicodeEncodeError) or "surrogates not allowed" in str(error):
         return "The text is not valid Unicode; send it as UTF-8."
+    if sentence := path_fault(error):
+        return sentence
     log.error("A call failed", exc_info=error)
     # The base class itself is what SQLite's corruption errors are raised as.
     if type(error) is sqlite3.DatabaseError:

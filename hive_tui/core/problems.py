@@ -1,6 +1,7 @@
 """Saying what is wrong with a value, and what was probably meant."""
 
 import difflib
+import errno
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,20 @@ def choices(given: str, known: Collection[str]) -> str:
     if close := difflib.get_close_matches(given[:100].lower(), list(known), n=1, cutoff=0.7):
         return f"did you mean `{close[0]}`?"
     return f"use one of: {', '.join(sorted(known))}." if known else "there are none."
+
+
+def path_fault(error: Exception) -> str | None:
+    """A sentence, if the cause is a path that cannot be. Python tells most of these only in its wording."""
+    said = str(error)
+    if isinstance(error, OSError) and error.errno == errno.ENAMETOOLONG:
+        return f"The path {one_line(str(error.filename), 200)} is too long for the system; use a shorter one."
+    if isinstance(error, ValueError) and "embedded null" in said:
+        return "A path or an argument cannot hold a NUL; leave it out."
+    if isinstance(error, RuntimeError) and said.startswith("Symlink loop from "):
+        return f"The link {said.removeprefix('Symlink loop from ')} leads back to itself; name another path."
+    if isinstance(error, RuntimeError) and said.startswith("Could not determine home"):
+        return "The `~` in that path stands for no user's home; write the path out."
+    return None
 
 
 def first_problem(error: "ValidationError", known: Collection[str], noun: str, prefix: str = "") -> str:

@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from .errors import HiveError
 from .line import Abandoned, Errand, HubDown, Line
-from .wire import BROKEN, REQUEST_LIMIT, TOO_LARGE, Json, encode
+from .wire import BROKEN, REQUEST_LIMIT, TOO_LARGE, Json, encode, hub_answers
 
 _ID = rb'"id"\s*:\s*(\d+|"[\w.:-]*")'
 _ID_FIRST = re.compile(rb'\s*\{\s*(?:"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*,\s*)*' + _ID)
@@ -39,6 +39,9 @@ class Bridge:
                 relay.start()
                 relays = [relay, *filter(threading.Thread.is_alive, relays)]
         # A client may close its end straight after its last request.
+        if relays and not hub_answers(self._line.place):
+            with contextlib.suppress(HiveError):
+                self._line.introduction()  # a hub that is still starting would use up the time
         deadline = time.monotonic() + 2
         for relay in relays:
             relay.join(max(0, deadline - time.monotonic()))
@@ -128,7 +131,8 @@ class Bridge:
                 time.sleep(10)
 
     def _fail(self, request_id: Any, code: int, text: str) -> None:
-        self._emit(encode({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": text}}))
+        with contextlib.suppress(Abandoned):
+            self._emit(encode({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": text}}))
 
     def _emit(self, message: bytes) -> None:
         try:

@@ -102,6 +102,10 @@ class Launching(Service):
         identity = {"HIVE_TOKEN": token, "HIVE_LING": ling.id, "CLAUDE_SWARM_SLAVE_ID": ling.id}
         variables = {**inherited, **recipe.variables, **launch.variables, **identity}
         variables["HIVE_LING_HOME"] = str(host.place.data)
+        if inherited.get(
+            "HIVE_HOME"
+        ):  # if it is relative, it would lead to another hive from the ling's directory
+            variables["HIVE_HOME"] = str(host.place.data)
         orders = {
             "argv": launch.argv,
             "cwd": ling.cwd,

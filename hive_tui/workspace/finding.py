@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
@@ -51,6 +51,8 @@ def grep(
         )
     if "\0" in pattern:
         raise HiveError("A pattern cannot hold a NUL; write it as \\x00.")
+    if not (where.is_dir() or where.is_file()):
+        raise HiveError(f"{where} is a pipe or a device; name a file or a folder.")
     options = "--no-config --no-messages --hidden --no-require-git -n -H --null -M 400 --max-columns-preview"
     narrowing, is_wanted = _sieve(where, include)
     argv = [
@@ -70,7 +72,7 @@ def grep(
         deadline = threading.Timer(GREP_SECONDS, search.kill)
         deadline.start()
         try:
-            rows = (row.decode(errors="replace").rstrip("\r\n").partition("\0") for row in search.stdout)
+            rows = (row.rstrip("\r\n").partition("\0") for row in _rows(search.stdout, where))
             matches = (_match(path, rest) for path, _, rest in rows if rest.partition(":")[0].isdecimal())
             found = list(itertools.islice(filter(is_wanted, matches), limit))
             timed_out = deadline.finished.is_set()
@@ -83,6 +85,16 @@ def grep(
     if complaint and not found:
         raise HiveError(f"ripgrep refused: {one_line(complaint, 400)}")
     return found
+
+
+def _rows(output: Iterable[bytes], where: Path) -> Iterator[str]:
+    """A path ends at a NUL, and may have line breaks in it. A note about a binary file has no NUL."""
+    begun, start = b"", os.fsencode(where).partition(b"\n")[0]
+    for line in output:
+        begun = line if line.startswith(start) else begun + line
+        if b"\0" in line:
+            yield begun.decode(errors="replace")
+            begun = b""
 
 
 def _match(path: str, rest: str) -> Match:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+import psutil
 import pytest
 
 from hive_tui import __version__
@@ -26,6 +27,7 @@ def test_a_closed_stream_is_empty_and_a_closed_pipe_is_quiet(hive):
     assert "is empty" in shell(hive, "hive send ada - <&-")[2]
     assert "needs a terminal" in shell(hive, "hive <&- >&-")[2]
     assert shell(hive, "hive mcp <&- && hive ls --json >&- 2>&- && hive ls | true") == (0, "", "")
+    assert shell(hive, "echo not JSON | hive mcp | true") == (0, "", "")
     if Path("/dev/full").exists():
         assert shell(hive, "hive ls >/dev/full") == (1, "", "hive: the system: No space left on device.\n")
 
@@ -75,3 +77,21 @@ def test_a_ling_in_another_project_is_listed_and_found_by_its_id(hive):
 def test_the_version_needs_no_hub(user):
     assert user.run("--version").stdout == f"hive {__version__}\n"
     assert not user.home.socket.exists()
+
+
+def test_a_deleted_directory_is_named_by_the_commands_that_need_no_hub(user):
+    assert "no longer exists" in shell(user, 'mkdir gone; cd gone; rmdir "$PWD"; hive sync')[2]
+
+
+def test_a_relative_home_is_the_same_home_in_a_lings_directory(hive):
+    script = 'cd ..; HIVE_HOME=hive hive spawn ada --cwd shop -- sh -c "echo running; cat"'
+    assert shell(hive, script)[0] == 0
+    hive.wait_screen("ada", "running")
+    assert psutil.Process(hive.ling("ada")["pid"]).environ()["HIVE_HOME"] == str(hive.home.data)
+
+
+def test_a_request_piped_to_mcp_is_answered_though_the_hub_is_slow_to_start(user):
+    slow = "import sys, time\nif 'hive_tui.hub' in sys.orig_argv:\n    time.sleep(2)\n"
+    (user.bin / "sitecustomize.py").write_text(slow)
+    ping = '{"jsonrpc": "2.0", "id": 7, "method": "ping"}\n'
+    assert user.json("mcp", input=ping, env={"PYTHONPATH": str(user.bin)})["id"] == 7

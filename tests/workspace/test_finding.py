@@ -1,6 +1,10 @@
 """Patterns as models write them find the files that they mean."""
 
+import os
+
 import pytest
+
+from hive_tui.link.errors import HiveError
 
 NAMES = ("a.py", "a.ts", "lib/b.py", "lib/deep/c.py", "lib/d.md", "docs/lib/e.py")
 
@@ -44,3 +48,13 @@ def test_grep_includes_what_the_pattern_names_and_nothing_ignored(hive, repo, in
 def test_the_end_of_a_line_matches_in_a_crlf_file(hive, repo):
     found = hive.call("fs", "grep", directory=str(repo), pattern="needle$", path="a.py")["matches"]
     assert [each["text"] for each in found] == ["needle"]
+
+
+@pytest.mark.full
+def test_grep_gives_a_name_with_a_line_break_whole_and_waits_on_no_pipe(hive):
+    (hive.repo / "two\nlines\n").write_text("needle\n")
+    os.mkfifo(hive.repo / "pipe")
+    found = hive.call("fs", "grep", pattern="needle", include="two*")["matches"]
+    assert [each["path"] for each in found] == [f"{hive.repo}/two\nlines\n"]
+    with pytest.raises(HiveError, match="a pipe or a device"):
+        hive.call("fs", "grep", pattern="needle", path="pipe")
