@@ -130,10 +130,12 @@ def test_claude_codes_usage_is_followed_behind_the_users_own_status_line(hive, c
         lambda: figures(hive, "ada")[1] == pytest.approx(shown_cost()), explain=lambda: figures(hive, "ada")
     )
 
-    earlier, session = shown_cost(), json.loads(seen.read_text())["session_id"]
+    before, session = figures(hive, "ada")[1], json.loads(seen.read_text())["session_id"]
     hive.call("agent", "type", agent_id="ada", text="/clear")
     until(lambda: session not in seen.read_text())
-    assert shown_cost() == 0
+    # Read only now, since a side request, as for a title, may add to the old session until its very end.
+    earlier = figures(hive, "ada")[1]
+    assert (shown_cost(), earlier >= before) == (0, True)
     turn("after a clear", 4200)
     until(lambda: figures(hive, "ada")[1] == pytest.approx(earlier + shown_cost()))
 
