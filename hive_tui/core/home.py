@@ -45,7 +45,7 @@ class Home(Place):
     @classmethod
     def find(cls) -> Self:
         if given := os.environ.get("HIVE_HOME"):
-            path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path's own raises for an unknown user
+            path = Path(given).expanduser()
             whole = path if path.is_absolute() else current_directory() / path
             return cls(_named_in_utf8(Path(os.path.realpath(whole)), "set HIVE_HOME to another folder"))
         import platformdirs

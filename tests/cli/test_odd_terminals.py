@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from hive_tui import __version__
+from tests.rig.isolation import isolated_user
 from tests.rig.user import HIVE
 
 
@@ -95,3 +96,15 @@ def test_a_request_piped_to_mcp_is_answered_though_the_hub_is_slow_to_start(user
     (user.bin / "sitecustomize.py").write_text(slow)
     ping = '{"jsonrpc": "2.0", "id": 7, "method": "ping"}\n'
     assert user.json("mcp", input=ping, env={"PYTHONPATH": str(user.bin)})["id"] == 7
+
+
+def test_odd_names_of_the_home_and_the_project_and_the_users_tmux_config_change_nothing(tmp_path):
+    (parent := tmp_path / "a b'c\"#{pid};$(exit)?%41 蜂").mkdir()
+    with isolated_user(parent) as user:
+        (user.root / "home/.tmux.conf").write_text(
+            "set -g base-index 3\nset -g destroy-unattached on\nbroken\n"
+        )
+        script = 'read -r task; hive shout completed "$task in $PWD"; cat'
+        task_id = user.spawn("ada", "sh", "-c", script, task="swept")["task_id"]
+        done = user.call("agent", "collect", task_id=task_id, timeout_ms=60_000)
+        assert done["result"] == f"swept in {user.repo}"

@@ -89,5 +89,29 @@ async def test_a_hub_imports_a_bundled_tool_only_for_a_caller_that_has_it(user):
     assert loaded() == {"web/tool", "web/brave"}
 
 
+SENDS = """
+import os, signal
+from hive_tui.addon import *
+post = Tool("post", "Letters.")
+@post.command()
+async def send(context: Context, params: Params) -> dict:
+    with (context.directory / "sent").open("a") as sent:
+        first = sent.tell() == 0
+        sent.write("a letter")
+    if first:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return {}
+addon = Addon(tools=[post])
+"""
+
+
+def test_a_command_that_the_hub_died_in_is_not_done_again(user):
+    install_by_hand(user.root / "site", "post", SENDS)
+    os.environ["PYTHONPATH"] = str(user.root / "site")
+    with pytest.raises(HiveError, match="`send` was cut short and may have been done"):
+        user.call("post", "send")
+    assert (user.repo / "sent").read_text() == "a letter"
+
+
 def test_the_manual_shows_the_example_as_it_is():
     assert (EXAMPLE / "hive_wordcount/__init__.py").read_text() in (ROOT / "docs/addons.md").read_text()

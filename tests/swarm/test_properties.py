@@ -11,6 +11,7 @@ from hive_tui.hivemind.asks import Asks, Question
 from hive_tui.hivemind.shouts import Shout, Shouts
 from hive_tui.runtime import Hive
 from hive_tui.swarm import prompts
+from hive_tui.swarm.endings import Endings
 from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.panes import Pane
 from hive_tui.swarm.signals import Prompted, Ready, ToolEnded, ToolStarted, TurnEnded
@@ -24,6 +25,7 @@ STEPS = st.sampled_from(
         *(Ready(), Prompted("typed"), ToolStarted(), ToolEnded("x")),
         *(TurnEnded("words"), TurnEnded(error="failed"), TurnEnded(interrupted=True)),
         *("queue", "deliver", "ask", "answer", "progress", "blocked", "completed", "error"),
+        *("exit", "lose", "resume"),
     ]
 )
 
@@ -35,6 +37,7 @@ class Undo(Exception):
 def test_any_order_of_signals_leaves_one_state_and_reopens_no_task(tmp_path):
     hive = Hive(Home(tmp_path))
     lings, tasks, asks, turns, shouts = map(hive.get, (Lings, Tasks, Asks, Turns, Shouts))
+    endings = hive.get(Endings)
     hive.store.insert("projects", id="p", name="p", root="/")
     row = {
         "name": "ada",
@@ -50,14 +53,21 @@ def test_any_order_of_signals_leaves_one_state_and_reopens_no_task(tmp_path):
     def take(step, ling):
         if step == "queue":
             tasks.add(ling, "work", "the human")
+        elif step == "answer":
+            for ask in asks.pending():
+                asks.answer(ask.id, "yes")
+        elif not ling.is_live:  # its token is refused, so only the human can act
+            if step == "resume":
+                lings.change("l", life="alive", turn="starting", hold=None)
+        elif step in ("exit", "lose"):
+            endings._record(ling, 1, lost=step == "lose")
+        elif step == "resume":
+            pass
         elif step == "deliver":
             for task in tasks.having("l", "queued")[:1]:
                 turns.apply(ling, Prompted(prompts.wrapped(task, "work")))
         elif step == "ask":
             asks.open(lings.as_caller(ling), Question("?"))
-        elif step == "answer":
-            for ask in asks.pending():
-                asks.answer(ask.id, "yes")
         elif isinstance(step, str):
             shouts.post(lings.as_caller(ling), Shout(event_type=step))
         else:
@@ -76,7 +86,9 @@ def test_any_order_of_signals_leaves_one_state_and_reopens_no_task(tmp_path):
                         event.data for event in hive.events.after(0, 10_000) if event.kind == "ling.changed"
                     ]
                     assert not shown or shown[-1] == ling.row()
-                    assert (ling.state == "asking") == bool(asks.pending())
+                    assert (ling.state == "asking") == bool(ling.is_live and asks.pending())
+                    assert ling.is_live or (ling.state == ling.life and not tasks.having("l", "dispatched"))
+                    assert ling.life != "exited" or not ling.queued
                     assert ling.queued == sum(task.status == "queued" for task in listed)
                     assert all(task.status == ended.get(task.id, task.status) for task in listed)
                     ended = {task.id: task.status for task in listed if task.status not in OPEN}
