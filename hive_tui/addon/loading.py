@@ -18,7 +18,6 @@ from hive_tui.config.files import Config
 from hive_tui.config.sections.addons import AddonTables
 from hive_tui.config.sections.agents import CustomAgent
 from hive_tui.core.caller import Caller
-from hive_tui.core.ids import new_id
 from hive_tui.core.params import Params
 from hive_tui.core.problems import choices, first_problem
 from hive_tui.core.text import one_line
@@ -147,12 +146,8 @@ def _declared(addon: str, tool: Tool) -> declare.Tool:
 
 def _adapted(addon: str, declared: Declared) -> Any:
     async def run(call: declare.Call, params: Params) -> Any:
-        # A client sends its call again after a crash, and what an add-on does is outside our transactions.
-        attempt = new_id("attempt")
-        if not declared.reads and call.once("begun", lambda: attempt) != attempt:
-            raise HiveError(
-                f"`{declared.name}` was cut short and may have been done; check that before you repeat it."
-            )
+        if not declared.reads:
+            call.refuse_repeat(declared.name)
         context = Context(addon, call)
         if inspect.iscoroutinefunction(declared.run):
             return await declared.run(context, params)

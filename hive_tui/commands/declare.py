@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 from pydantic.fields import FieldInfo
 
 from hive_tui.core.caller import Caller, Role
+from hive_tui.core.ids import new_id
 from hive_tui.core.params import HUMAN_ONLY, Params
+from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, S, Service
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -46,6 +48,14 @@ class Call:
     def once(self, step: str, change: Callable[[], object]) -> Any:
         """For an async command: does `change` in one transaction, or returns what it gave the first time."""
         return self.hive.replies.once(f"{self.key}/{step}", change)
+
+    def refuse_repeat(self, command: str) -> None:
+        """Before an effect that leaves no trace for us to find, since a client sends its call again after a crash."""
+        attempt = new_id("attempt")
+        if self.once("begun", lambda: attempt) != attempt:
+            raise HiveError(
+                f"`{command}` was cut short and may have been done; check that before you repeat it."
+            )
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,7 @@ async def kill(call: Call, params: SomeLings) -> dict[str, Any]:
 async def interrupt(call: Call, params: SomeLings) -> dict[str, Any]:
     """Stop what a ling is doing, as Esc or Ctrl+C would."""
     lings = params.lings(call, "alive")
+    call.refuse_repeat("interrupt")
     await asyncio.gather(*map(call.get(Controls).interrupt, lings))
     return _rows(call, lings)
 

@@ -49,6 +49,7 @@ class TypeParams(OneLing):
 async def type_(call: Call, params: TypeParams) -> dict[str, str]:
     """Type text and Enter into a pane at once, past the queue: for `/compact`, or to steer mid-turn."""
     ling = params.ling(call)
+    call.refuse_repeat("type")
     await call.get(Controls).type(ling, params.text)
     return {"agent_id": ling.id}
 

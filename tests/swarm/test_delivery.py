@@ -136,12 +136,27 @@ def test_a_prompt_that_no_hook_confirms_is_marked_and_not_sent_again_by_itself(h
     until(lambda: heard.read_text().count("hello") == 2)
 
 
-def test_a_paste_that_the_hub_died_before_recording_is_not_made_again(user):
+def kill_the_hub_after_its_first_paste(user):
     user.script(
         "tmux",
         f"""{user.root}/system/tmux "$@"; code=$?
 case "$*" in *paste-buffer*) mkdir {user.root}/crashed 2>/dev/null && kill -9 $PPID;; esac; exit $code""",
     )
+
+
+def test_what_was_typed_as_the_hub_died_is_not_typed_again(user):
+    kill_the_hub_after_its_first_paste(user)
+    _, heard = recorder(user, "ada")
+    user.wait_state("ada", "idle")
+    with pytest.raises(HiveError, match="may have been done"):
+        user.call("agent", "type", agent_id="ada", text="once")
+    user.call("agent", "type", agent_id="ada", text="last")
+    until(lambda: heard.read_text().endswith("last\n"))
+    assert heard.read_text() == "once\nlast\n"
+
+
+def test_a_paste_that_the_hub_died_before_recording_is_not_made_again(user):
+    kill_the_hub_after_its_first_paste(user)
     _, heard = recorder(user, "ada")
     user.wait_state("ada", "idle")
     first_hub = user.hub_pid()
