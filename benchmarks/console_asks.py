@@ -31,7 +31,8 @@ def main(rounds: int = 10) -> None:
         ada = user.as_ling(user.spawn("ada")["name"])
         with on_terminal([HIVE], user.repo) as (terminal, console):
             wait_for(terminal, b"ada")
-            for label, filling in {**FILLINGS, "the help page": None}.items():
+            # The help page goes first: just after an ask, the console ignores keys.
+            for label, filling in {"the help page": None, **FILLINGS}.items():
                 times, cpu = [], 0.0
                 for _ in range(rounds):
                     drain(terminal, 0.7)
