@@ -95,7 +95,7 @@ class Importer(Service):
         if plan.is_in_steps and not any(card.depends_on for card in imported.cards):
             imported.warnings.append(
                 "No card waits for another, so a run starts them side by side. "
-                "`hive board import --in-order` keeps the plan's order."
+                "Import it in order (`--in-order`) to keep the plan's."
             )
         dropped = earlier.keys() - set(ids)
         imported.warnings += [

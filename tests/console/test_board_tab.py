@@ -114,3 +114,15 @@ async def test_a_new_console_runs_the_board_as_it_was_last_run(hive, console):
     assert chosen.items() <= hive.call("kanban", "status")["outfit"].items()
     hive.spawn("ada")
     assert "outfit" not in hive.as_ling("ada").call("kanban", "status")
+
+
+async def test_a_plans_steps_can_be_imported_in_order(hive, console):
+    (hive.repo / "plan.md").write_text("## Step 1: Schema\n## Step 2: Cart\n")
+    async with console() as ui:
+        await ui.press("2", "i")
+        await ui.type("plan.md")
+        await ui.sees("2 new", "--in-order")
+        await ui.press("tab", "right")
+        await ui.sees_no("--in-order")
+        await ui.press("enter")
+        await ui.sees("after #1", within="#todo")

@@ -50,6 +50,15 @@ def test_markdown_styles_headings_bold_and_code():
     assert code.plain == "│ # **kept**"
 
 
+def test_a_table_is_set_in_columns_unless_that_could_change_its_meaning():
+    table = "| What | Where |\n|---|:-:|\n| 表 | `kanban` |\n| drafts | notes |\nAfter"
+    assert [line.plain.rstrip() for line in markdown(table, HONEY)] == [
+        "What   │ Where", "───────┼───────", "表     │ kanban", "drafts │ notes", "After",
+    ]  # fmt: skip
+    for ragged_or_wide in (table.replace("notes", "ls | sh"), table.replace("notes", "n" * 80)):
+        assert words(markdown(ragged_or_wide, HONEY)) == ragged_or_wide.replace("`", "")
+
+
 def test_a_command_shows_the_characters_that_would_disguise_it():
     assert words(exact("rm -rf ~\r\x1b[2Kls \u202egpj.sh", HONEY)) == r"rm -rf ~\r\x1b[2Kls \u202egpj.sh"
 

@@ -1,7 +1,9 @@
 """Text that the human decides on. A full Markdown renderer drops comments, link targets and the stars
-of a glob, so this one only styles: all that it leaves out are the marks around code, bold and headings."""
+of a glob, so this one only styles: all that it leaves out are the marks around code, bold, headings and tables."""
 
+import itertools
 import re
+from collections import deque
 from collections.abc import Iterator
 
 from rich.style import Style
@@ -17,6 +19,8 @@ _INLINE = re.compile(r"`([^`]+)`|(?<!\S)\*\*(\w[^*]*)(?<!\s)\*\*(?![\w/*])")
 _HEADING = re.compile(r"#{1,6} +(\S.*)")
 _LEAD = re.compile(r"\s*(?:[-*+>]|\d+[.)]) ")
 _FENCE = re.compile(r"\s*(?:```|~~~)([\w+-]*)\s*")
+_RULE = re.compile(r"\|(?: *:?-+:? *\|)+ *")
+_TABLE_ROWS, _TABLE_WIDTH = 100, 72
 
 
 def exact(text: str, ink: Ink, *, diff: bool | None = None) -> list[Text]:
@@ -38,7 +42,12 @@ def markdown(text: str, ink: Ink) -> list[Text]:
 
 def markdown_lines(text: str, ink: Ink) -> Iterator[Text]:
     language: str | None = None
-    for line in plain(text).strip("\n").split("\n"):
+    lines = deque(plain(text).strip("\n").split("\n"))
+    while lines:
+        if language is None and (table := _table(lines, ink)):
+            yield from table
+            continue
+        line = lines.popleft()
         if fence := _FENCE.fullmatch(line):
             language = fence[1] if language is None else None
             yield Text.assemble(("╰" if language is None else "╭ ", ink.border), (fence[1], ink.muted))
@@ -48,6 +57,34 @@ def markdown_lines(text: str, ink: Ink) -> Iterator[Text]:
             yield _inline(heading[1], ink, ink.key)
         else:
             yield _inline(line, ink, ink.text)
+
+
+def _table(lines: deque[str], ink: Ink) -> list[Text]:
+    """Takes a table off the front, in columns. One that is ragged, or would have to wrap, stays as it is written."""
+    if len(lines) < 3 or not _RULE.fullmatch(lines[1]):
+        return []
+    written = list(
+        itertools.takewhile(lambda line: line.startswith("|"), itertools.islice(lines, _TABLE_ROWS))
+    )
+    rows = [line.rstrip().removesuffix("|").split("|")[1:] for line in written]
+    if len(rows) < 3 or len(set(map(len, rows))) > 1:
+        return []
+    cells = [
+        [_inline(cell.strip(), ink, ink.text if at else ink.bold) for cell in row]
+        for at, row in enumerate(rows[:1] + rows[2:])
+    ]
+    widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
+    if sum(widths) + 3 * len(widths) > _TABLE_WIDTH:
+        return []
+    for _ in written:
+        lines.popleft()
+    head, *body = (
+        Text(" │ ", ink.muted).join(
+            cell + " " * (width - cell.cell_len) for cell, width in zip(row, widths, strict=True)
+        )
+        for row in cells
+    )
+    return [head, Text("─┼─".join("─" * width for width in widths), ink.muted), *body]
 
 
 def glimpse(text: str, width: int, ink: Ink, style: Style) -> Text:

@@ -19,6 +19,8 @@ from hive_tui.console.widgets.reader import Reader
 from hive_tui.link.errors import HiveError
 
 _PREVIEWED = 200
+# The usual is as this file was last imported, or else side by side.
+_ORDERS = {"as usual": None, "in order": True, "side by side": False}
 _FORMAT = (
     "Each `## Heading` or `- [ ] item` becomes a card. Under it may stand\n"
     "`Depends on: Another title`, `Priority: high` and `Files: a.py`."
@@ -99,6 +101,7 @@ class ImportForm(DraftForm[str]):
         super().__init__("plan", "Import a plan")
         self._path = self.line("path", "Markdown or JSON; → completes")
         self._path.suggester = Paths(Path(self.hive.swarm.project.root))
+        self._order = self.choice("order", list(_ORDERS))
         self._preview = Reader()
         self._look = Fetcher(
             self, self._try_out, lambda why: self._preview.show([Text(clip(why, 500), self.hive.ink.muted)])
@@ -106,6 +109,7 @@ class ImportForm(DraftForm[str]):
 
     def body(self) -> ComposeResult:
         yield Field("File", self._path)
+        yield Field("Steps run", self._order)
         yield self._preview
 
     def on_mount(self) -> None:
@@ -114,12 +118,19 @@ class ImportForm(DraftForm[str]):
     def on_input_changed(self) -> None:
         self._look()
 
+    def on_choice_changed(self) -> None:
+        self._look()
+
+    async def _import(self, path: str, dry_run: bool) -> dict[str, Any]:
+        in_order = _ORDERS[self._order.value]
+        return await self.hive.hub.call("kanban", "import", path=path, dry_run=dry_run, in_order=in_order)
+
     async def _try_out(self) -> None:
         ink, path = self.hive.ink, self._path.value.strip()
         if not path or not await off_loop(lambda: self._is_file(path)):
             self._preview.show(list(self.hive.hint(_FORMAT).split()))
             return
-        plan = await self.hive.hub.call("kanban", "import", path=path, dry_run=True)
+        plan = await self._import(path, dry_run=True)
         counts = [
             Text(f"{plan[key]:,} {word}", ink.bold)
             for key, word in (("created", "new"), ("updated", "changed"), ("unchanged", "as they were"))
@@ -139,9 +150,10 @@ class ImportForm(DraftForm[str]):
     async def send(self) -> str:
         if not (path := self._path.value.strip()):
             raise HiveError("The path is empty; name a plan, such as PLAN.md.")
-        done = await self.hive.hub.call("kanban", "import", path=path)
-        for warning in done["warnings"][:3]:
-            self.hive.notify(warning, severity="warning", timeout=10)
+        done = await self._import(path, dry_run=False)
+        if warnings := done["warnings"]:
+            more = f" The import form lists {len(warnings) - 1:,} more." if warnings[1:] else ""
+            self.hive.notify(clip(warnings[0], 200) + more, severity="warning")
         return f"Made {counted(done['created'], 'card')}" + (
             f" and changed {done['updated']:,}." if done["updated"] else "."
         )
