@@ -98,6 +98,8 @@ class Adapter:
     """Whether it reports its turns. If not, prompts are pasted as they are and count as sent."""
     ready_by_screen = False
     """For an agent that sends no `Ready` before its first prompt: an empty composer means ready."""
+    ends_by_screen = True
+    """Whether a turn may end with no hook, so that a screen at rest has to be believed."""
     human_only = False
     """Only the human may spawn it or send it prompts."""
     local_only = ""

@@ -8,7 +8,7 @@ from hive_tui.hivemind.asks import Asks
 from hive_tui.link.errors import HiveError
 from hive_tui.runtime import Hive, Service, log
 from hive_tui.store.events import Event
-from hive_tui.swarm.adapter import Hint
+from hive_tui.swarm.adapter import Adapter, Hint
 from hive_tui.swarm.adapters import Adapters
 from hive_tui.swarm.courier import Courier
 from hive_tui.swarm.endings import Endings
@@ -27,6 +27,8 @@ LARGE_SWARM = 200
 FIRST_HURRIED_TICK = 0.03
 # How long the screen must disagree with the hooks before it is believed.
 DOUBT_SECONDS = 2.0
+# The same for a turn that the screen has not shown yet, since a starved agent is slow to draw it.
+FIRST_DOUBT_SECONDS = 10.0
 # How long a dialog may stay on the screen once a hook has answered it.
 REDRAW_SECONDS = 1.0
 # After a crash, how long a spawn's caller has to send it again.
@@ -48,9 +50,11 @@ class Watcher(Service):
         self._hurry: dict[str, asyncio.Event] = {}
         self._stirring: set[str] = set()
         self._looks_idle_since: dict[str, float] = {}
+        self._seen_busy: set[str] = set()
         self._unlaunched_since: dict[str, float] = {}
         self._shown_waiting: dict[str, int] = {}
         self.events.on("ling.changed", self._changed)
+        self.events.on("turn.ended", lambda event: self._seen_busy.discard(str(event.agent_id)))
         self.events.on("ask.opened", self._asked)
         self.events.on("ask.closed", self._asked)
 
@@ -149,24 +153,28 @@ class Watcher(Service):
                 self._turns.apply(ling, Ready())
         elif pane.screen is not None:
             with self.store.transaction():
-                self._believe(ling, adapter.read(pane), adapter.ready_by_screen)
+                self._believe(ling, adapter.read(pane), adapter)
         self._courier.review(self._lings.get(ling.id), pane)
 
-    def _believe(self, ling: Ling, hint: Hint, ready_by_screen: bool) -> None:
+    def _believe(self, ling: Ling, hint: Hint, adapter: Adapter) -> None:
         if ling.dialog and not hint.dialog and hint.composer != "absent":
             # No hook says so until the tool has finished, or at all if the answer was no.
             self._turns.withdraw_requests(ling, "it was answered in the pane")
         if not hint.dialog or time.monotonic() - self._turns.last_heard.get(ling.id, 0) > REDRAW_SECONDS:
             self._lings.change(ling.id, dialog=hint.dialog and f"{hint.dialog}; attach to answer it")
         at_rest = hint.composer != "absent" and not hint.busy and not hint.dialog
-        if at_rest and ling.turn == "starting" and ready_by_screen:
+        if at_rest and ling.turn == "starting" and adapter.ready_by_screen:
             self._turns.apply(ling, Ready())
-        if not at_rest or ling.turn != "working":
+        if hint.busy and ling.turn == "working":
+            self._seen_busy.add(ling.id)
+        if not at_rest or ling.turn != "working" or not adapter.ends_by_screen:
             self._looks_idle_since.pop(ling.id, None)
             return
         now = time.monotonic()
         since = max(self._looks_idle_since.setdefault(ling.id, now), self._turns.last_heard.get(ling.id, 0))
-        if now - since > DOUBT_SECONDS:
+        if now - since > (
+            DOUBT_SECONDS if hint.ending or ling.id in self._seen_busy else FIRST_DOUBT_SECONDS
+        ):
             # Some agents fire no hook when the human presses Esc.
             self._turns.apply(ling, hint.ending or TurnEnded(interrupted=True))
 

@@ -7,6 +7,8 @@ import subprocess
 
 import pytest
 
+from hive_tui.swarm import watcher
+from hive_tui.swarm.agents.native import Native
 from tests.rig.puppet import steps
 from tests.rig.puppets import Puppets
 from tests.rig.waiting import until
@@ -80,3 +82,24 @@ def test_permissions_are_allowed_denied_and_allowed_always_for_one_ling(hive):
     assert hive.wait_asks()[0]["agent_name"] == "bob"
     hive.call("agent", "interrupt", agent_id="bob")
     until(lambda: not hive.asks())
+
+
+def test_a_screen_at_rest_ends_a_turn_soon_only_if_it_has_shown_that_turn(hive, monkeypatch):
+    monkeypatch.setattr(watcher, "DOUBT_SECONDS", 0)
+    monkeypatch.setattr(watcher, "FIRST_DOUBT_SECONDS", 1000)
+    hive.script(
+        "hive-scripted",
+        """printf "\\033]2;hive:$1\\007"; echo '{"event":"prompted","text":"go"}' | hive-hook
+read escape; printf '\\033]2;hive:empty\\007'; cat""",
+    )
+    for name, title in (("lagging", "empty"), ("escaped", "busy")):
+        ling = hive.spawn(name, title, agent="scripted")
+        hive.wait_state(name, "working")
+    busy_looks, read = [], Native.read
+    monkeypatch.setattr(Native, "read", lambda self, pane: busy_looks.append(pane.title) or read(self, pane))
+    until(lambda: busy_looks.count("hive:busy") > 1)
+    hive.tmux("send-keys", "-t", f"={ling['agent_id']}:", "Enter")
+    hive.wait_state("escaped", "idle")
+    assert hive.ling("lagging")["state"] == "working"
+    monkeypatch.setattr(watcher, "FIRST_DOUBT_SECONDS", 0)
+    hive.wait_state("lagging", "idle")

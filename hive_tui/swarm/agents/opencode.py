@@ -43,6 +43,8 @@ class Opencode(Adapter):
     permission_modes = tuple(MODES)
     supports = frozenset({"model", "system_prompt"})
     interrupt_keys = (ESCAPE, ESCAPE)
+    # Its plugin reports every end, and its screen looks idle while the first turn waits for its start-up.
+    ends_by_screen = False
 
     def launch(self, plan: Plan) -> Launch:
         if "--pure" in plan.recipe.argv:
