@@ -50,9 +50,10 @@ def print_row(*cells: str) -> None:
 def compare(server_program: str | None) -> None:
     rival: Figures = {}
     with throwaway_user() as user:
-        floor = floors.measure(user)
+        floor = floors.bare_tmux(user)
     with throwaway_user() as user:
-        hive = ours.measure(user)
+        hive, in_turns = ours.measure(user)
+    floor |= in_turns
     if server_program:
         program = Path(server_program).absolute()
         with throwaway_user() as user:

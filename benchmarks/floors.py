@@ -4,10 +4,13 @@ import contextlib
 import json
 import subprocess
 import sys
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.rig import HANDSHAKE, Figures, call_times, median_of, milliseconds, on_terminal, wait_for
+from benchmarks.rig import HANDSHAKE, Figures, median_of, milliseconds, on_terminal, wait_for
 from benchmarks.stand_in import PROGRAM, StandIn
+from hive_tui.link.place import Place
 from hive_tui.link.wire import Connection, hub_answers
 from tests.rig.user import User
 from tests.rig.waiting import until
@@ -28,35 +31,30 @@ typer.run(main)
 """
 
 
-def measure(user: User) -> Figures:
-    return {
-        **_sdk(user),
-        **_tmux(user),
-        "paint": first_paint([sys.executable, "-c", BARE_TEXTUAL], user.repo, b"painted"),
-        "ls": run_time([sys.executable, "-c", BARE_TYPER], user.repo),
-    }
-
-
 def first_paint(argv: list[str], cwd: Path, word: bytes) -> float:
-    def once() -> None:
-        terminal, _ = stack.enter_context(on_terminal(argv, cwd))
+    began = time.perf_counter()
+    with on_terminal(argv, cwd) as (terminal, _):
         wait_for(terminal, word)
-
-    def timed(_: int) -> float:
-        with stack:
-            return milliseconds(once)
-
-    stack = contextlib.ExitStack()
-    return median_of(9, timed)
+        return (time.perf_counter() - began) * 1000
 
 
 def run_time(argv: list[str], cwd: Path) -> float:
-    return median_of(
-        15, lambda _: milliseconds(subprocess.run, argv, cwd=cwd, capture_output=True, check=True)
-    )
+    return milliseconds(subprocess.run, argv, cwd=cwd, capture_output=True, check=True)
 
 
-def _sdk(user: User) -> Figures:
+def bare_textual(user: User) -> float:
+    return first_paint([sys.executable, "-c", BARE_TEXTUAL], user.repo, b"painted")
+
+
+def bare_typer(user: User) -> float:
+    return run_time([sys.executable, "-c", BARE_TYPER], user.repo)
+
+
+@contextlib.contextmanager
+def sdk_server(user: User) -> Iterator[tuple[list[Connection], Callable[[Connection], None]]]:
+    """Twenty clients, and the call that they make."""
+    place = Place(user.root / "floor", user.home.runtime / "floor")
+    place.prepare()
     message = {"name": "shout", "arguments": {"message": "x" * 200}}
     body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": message}).encode()
     headers = {
@@ -70,16 +68,16 @@ def _sdk(user: User) -> Figures:
             raise SystemExit("The floor's tool failed.")
 
     with subprocess.Popen(
-        [sys.executable, Path(__file__).with_name("floor_server.py"), user.home.socket]
+        [sys.executable, Path(__file__).with_name("floor_server.py"), place.socket]
     ) as server:
         try:
-            until(lambda: hub_answers(user.home))
-            return call_times([Connection(user.home) for _ in range(20)], call)
+            until(lambda: hub_answers(place))
+            yield [Connection(place) for _ in range(20)], call
         finally:
             server.kill()
 
 
-def _tmux(user: User) -> Figures:
+def bare_tmux(user: User) -> Figures:
     agent = StandIn(user)
     agent.delay("started", lambda: user.tmux("-f", "/dev/null", "new-session", "-d", PROGRAM, "-"))
     spawn = median_of(15, lambda _: agent.delay("started", lambda: user.tmux("new-window", PROGRAM, "-")))

@@ -7,19 +7,20 @@ import time
 
 import psutil
 
-from benchmarks.floors import first_paint, run_time
+from benchmarks.floors import bare_textual, bare_typer, first_paint, run_time, sdk_server
 from benchmarks.rig import (
     Figures,
     StdioClient,
     call_times,
     drain,
     idle_percent,
+    in_turns,
     mebibytes,
     median_of,
     milliseconds,
     on_terminal,
     wait_for,
-)  # fmt: skip
+)
 from benchmarks.stand_in import PROGRAM, StandIn
 from tests.rig.puppet import steps
 from tests.rig.puppets import Puppets
@@ -35,7 +36,8 @@ def shout(client: StdioClient) -> None:
     client.call("hivemind", command="shout", event_type="progress", message="x" * 200)
 
 
-def measure(user: User) -> Figures:
+def measure(user: User) -> tuple[Figures, Figures]:
+    """hive's figures, and the floors that were taken in turns with them."""
     agent = StandIn(user)
 
     def spawn(number: int) -> float:
@@ -47,7 +49,9 @@ def measure(user: User) -> Figures:
     figures = {"spawn": median_of(20, spawn), "idle 20": _idle(user)}
     with contextlib.ExitStack() as stack:
         clients = [stack.enter_context(contextlib.closing(bridge_of(user, f"ling{n:03}"))) for n in range(20)]
-        figures |= call_times(clients, shout)
+        with sdk_server(user) as bare:
+            calls, floor = call_times((clients, shout), bare)
+        figures |= calls
         recorder = psutil.Process(user.ling("ling000")["pid"])
         figures["memory"] = mebibytes(clients[0].process) + mebibytes(recorder)
         figures |= _asks(user, clients[0])
@@ -58,12 +62,16 @@ def measure(user: User) -> Figures:
         return agent.delay("mark0", lambda: user.call("agent", "dispatch", **prompt))
 
     figures["dispatch"] = median_of(15, dispatch)
-    figures["paint"] = first_paint([HIVE], user.repo, b"Shouts")
-    figures["ls"] = run_time([HIVE, "ls"], user.repo)
+    figures["paint"], floor["paint"] = in_turns(
+        11, lambda: first_paint([HIVE], user.repo, b"Shouts"), lambda: bare_textual(user)
+    )
+    figures["ls"], floor["ls"] = in_turns(
+        15, lambda: run_time([HIVE, "ls"], user.repo), lambda: bare_typer(user)
+    )
     figures["recovery"] = _recovery(user)
     for number in range(20, 199):
         user.call("agent", "spawn", name=f"ling{number:03}", argv=[PROGRAM])
-    return {**figures, "idle 200": _idle(user)}
+    return {**figures, "idle 200": _idle(user)}, floor
 
 
 def _idle(user: User) -> float:

@@ -64,7 +64,7 @@ def measure(user: User, server_program: Path) -> Figures:
         # A message to a busy agent is only stored, as a shout is.
         api.post(f"/terminals/{first['id']}/input", params={"message": "stay-busy"}).raise_for_status()
         until(lambda: api.get(f"/terminals/{first['id']}").json()["status"] == "processing")
-        figures |= call_times(clients, lambda client: send(client, 0, "x" * 200))
+        figures |= call_times((clients, lambda client: send(client, 0, "x" * 200)))[0]
         return {**figures, "memory": mebibytes(clients[0].process)}
 
 

@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import contextlib
+import functools
 import itertools
 import json
 import os
@@ -55,9 +56,9 @@ def on_terminal(argv: Sequence[str], cwd: Path) -> Iterator[tuple[int, psutil.Po
 
 
 def wait_for(terminal: int, pattern: bytes) -> None:
-    seen = b""
+    seen, deadline = b"", time.monotonic() + 60
     while not re.search(pattern, seen):
-        if not select.select([terminal], [], [], 60)[0]:
+        if time.monotonic() > deadline or not select.select([terminal], [], [], 60)[0]:
             raise SystemExit(f"The console never showed {pattern!r}.")
         seen = seen[-1000:] + os.read(terminal, 65536)
 
@@ -115,13 +116,27 @@ def median_of(count: int, measure: Callable[[int], float]) -> float:
     return statistics.median(map(measure, range(count)))
 
 
-def call_times(clients: Sequence[Any], call: Callable[[Any], object]) -> Figures:
-    """Alone, and then all at once with each client calling again as soon as it is answered."""
-    with concurrent.futures.ThreadPoolExecutor(len(clients)) as pool:
-        list(pool.map(call, clients))
-        alone = median_of(300, lambda _: milliseconds(call, clients[0]))
-        together = pool.map(lambda client: [milliseconds(call, client) for _ in range(50)], clients)
-        return {"call": alone, "call p99": statistics.quantiles(itertools.chain(*together), n=100)[-1]}
+def in_turns(rounds: int, *measures: Callable[[], float]) -> list[float]:
+    """Each one's median. They take turns, so that a machine whose speed drifts treats them alike."""
+    taken = [[measure() for measure in measures] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*taken, strict=True)]
+
+
+def call_times(*servers: tuple[Sequence[Any], Callable[[Any], object]]) -> list[Figures]:
+    """For each (clients, call): alone, and then all at once, each calling again as soon as it is answered."""
+
+    def alone(clients: Sequence[Any], call: Callable[[Any], object]) -> float:
+        return median_of(30, lambda _: milliseconds(call, clients[0]))
+
+    def together(clients: Sequence[Any], call: Callable[[Any], object]) -> float:
+        with concurrent.futures.ThreadPoolExecutor(len(clients)) as pool:
+            list(pool.map(call, clients))
+            times = pool.map(lambda client: [milliseconds(call, client) for _ in range(25)], clients)
+            return statistics.quantiles(itertools.chain(*times), n=100)[-1]
+
+    p50s = in_turns(15, *(functools.partial(alone, *server) for server in servers))
+    p99s = in_turns(3, *(functools.partial(together, *server) for server in servers))
+    return [{"call": p50, "call p99": p99} for p50, p99 in zip(p50s, p99s, strict=True)]
 
 
 def idle_percent(pids: Sequence[int], seconds: float = 20) -> float:

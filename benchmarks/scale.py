@@ -37,7 +37,7 @@ def measure(user: User, share: float) -> Figures:
             name: median_of(100, lambda n, call=call: milliseconds(call, client, n))
             for name, call in CALLS.items()
         }
-    return {**figures, "console start": first_paint([HIVE], user.repo, b"ling001")}
+    return {**figures, "console start": median_of(9, lambda _: first_paint([HIVE], user.repo, b"ling001"))}
 
 
 async def _fill(user: User, lings: list[dict[str, str]], share: float) -> None:

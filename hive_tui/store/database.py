@@ -76,10 +76,13 @@ class Store:
 
     def one(self, record: Callable[..., T], sql: str, *values: Any) -> T | None:
         row = self.run(sql, *values).fetchone()
-        return record(**row) if row else None
+        return record(**dict(zip(row.keys(), row, strict=True))) if row else None
 
     def all(self, record: Callable[..., T], sql: str, *values: Any) -> list[T]:
-        return [record(**row) for row in self.run(sql, *values)]
+        rows = self.run(sql, *values)
+        # Not `**row`, which searches the columns anew for each name.
+        names = [column[0] for column in rows.description]
+        return [record(**dict(zip(names, row, strict=True))) for row in rows]
 
     def insert(self, table: str, /, **columns: Any) -> int:
         sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"

@@ -96,10 +96,19 @@ class Watcher(Service):
             await asyncio.sleep(FIRST_HURRIED_TICK)
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(hurry.wait(), pause)
-            pause = FIRST_HURRIED_TICK if hurry.is_set() else min(pause * 1.5, _longest_pause(lings))
+            pause = FIRST_HURRIED_TICK if hurry.is_set() else min(pause * 1.5, self._longest_pause(lings))
             hurry.clear()
         del self._hurry[host]
         self._shown_waiting.pop(host, None)
+
+    def _longest_pause(self, lings: list[Ling]) -> float:
+        """Twice as long for a swarm at rest, or for a large one, since a tick's cost grows with the swarm."""
+        at_work = any(ling.turn != "idle" or ling.queued or ling.id in self._stirring for ling in lings)
+        alive = "SELECT id FROM lings WHERE life = 'alive'"
+        at_work = at_work or self.store.value(
+            f"SELECT 1 FROM tasks WHERE agent_id IN ({alive}) AND status = 'dispatched'"
+        )
+        return TICK_SECONDS * (1 + min(len(lings) / LARGE_SWARM, 1) if at_work else 2)
 
     async def _tick(self, host: str, lings: list[Ling]) -> None:
         tmux = self._stations.tmux(host)
@@ -177,11 +186,6 @@ class Watcher(Service):
         ):
             # Some agents fire no hook when the human presses Esc.
             self._turns.apply(ling, hint.ending or TurnEnded(interrupted=True))
-
-
-def _longest_pause(lings: list[Ling]) -> float:
-    """A tick's cost grows with the swarm, so a large one is looked at less often."""
-    return TICK_SECONDS * (1 + min(len(lings) / LARGE_SWARM, 1))
 
 
 def _is_active(pane: Pane) -> bool:

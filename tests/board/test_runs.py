@@ -49,6 +49,7 @@ def start(user, **params):
     return ids
 
 
+@pytest.mark.full
 def test_a_diamond_runs_from_import_to_a_merged_main_through_a_killed_hub(user):
     ids, home = start(user), user.root / "home"
     wait_for(user, "inreview", "Base")
@@ -210,6 +211,7 @@ def test_a_run_stops_when_the_worktree_that_it_runs_from_is_removed(hive):
 
 
 @pytest.mark.parametrize("command", ["kill all", pytest.param("down --kill", marks=pytest.mark.full)])
+@pytest.mark.full
 def test_killing_every_ling_stops_the_run_that_would_replace_them(user, command):
     for title in ("First", "Second"):
         user.call("kanban", "create", title=title)

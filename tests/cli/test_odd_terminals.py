@@ -91,6 +91,7 @@ def test_a_relative_home_is_the_same_home_in_a_lings_directory(hive):
     assert psutil.Process(hive.ling("ada")["pid"]).environ()["HIVE_HOME"] == str(hive.home.data)
 
 
+@pytest.mark.full
 def test_a_request_piped_to_mcp_is_answered_though_the_hub_is_slow_to_start(user):
     slow = "import sys, time\nif 'hive_tui.hub' in sys.orig_argv:\n    time.sleep(2)\n"
     (user.bin / "sitecustomize.py").write_text(slow)
@@ -98,6 +99,7 @@ def test_a_request_piped_to_mcp_is_answered_though_the_hub_is_slow_to_start(user
     assert user.json("mcp", input=ping, env={"PYTHONPATH": str(user.bin)})["id"] == 7
 
 
+@pytest.mark.full
 def test_odd_names_of_the_home_and_the_project_and_the_users_tmux_config_change_nothing(tmp_path):
     (parent := tmp_path / "a b'c\"#{pid};$(exit)?%41 蜂").mkdir()
     with isolated_user(parent) as user:

@@ -54,6 +54,7 @@ async def test_a_refused_card_keeps_what_was_typed_and_so_does_escape(hive, cons
         assert cards(hive)["Schema"]["depends_on"] == []
 
 
+@pytest.mark.full
 async def test_changes_by_others_show_live_as_text_and_only_for_this_project(hive, console):
     hive.spawn("ada")
     async with console(LARGE) as ui:

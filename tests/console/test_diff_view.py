@@ -22,6 +22,7 @@ def at_work(hive):
     return puppets, tree
 
 
+@pytest.mark.full
 async def test_comments_go_back_and_only_the_work_that_was_seen_is_merged(hive, console):
     puppets, tree = at_work(hive)
     (tree / "notes [b].txt").write_text("[/] \x1b[2J" + "long " * 30 + "THE-END\n")

@@ -146,6 +146,7 @@ async def test_only_decisions_that_bear_on_the_question_are_shown(hive, console,
     } == expected
 
 
+@pytest.mark.full
 async def test_a_huge_question_is_laid_out_only_as_far_as_it_is_read(hive, console):
     hive.spawn("ada")
     ask(hive, "ada", "\n".join(f"row {number:06}" for number in range(90_000)), "fine")

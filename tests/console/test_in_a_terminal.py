@@ -141,6 +141,7 @@ def test_without_a_terminal_the_console_says_so(user):
     assert (done.returncode, "needs a terminal" in done.stderr) == (1, True)
 
 
+@pytest.mark.full
 def test_emoji_shift_no_border_at_any_size_and_256_colours_keep_their_hue(user, terminal):
     words = "⚠\ufe0f 👩\u200d💻 👍\U0001f3fd 1\ufe0f\u20e3 蜂 end"
     user.spawn("❤\ufe0f ada", task=words)

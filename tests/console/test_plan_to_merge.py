@@ -7,6 +7,7 @@ from tests.rig.puppet import ask, shout, steps
 from tests.rig.puppets import Puppets
 
 
+@pytest.mark.full
 async def test_a_plan_is_imported_run_answered_and_merged_without_leaving_the_console(hive, console):
     Puppets(hive)
     hive.configure(spawn={"agent": "scripted"})

@@ -59,6 +59,7 @@ async def test_a_ling_in_a_worktree_shows_its_branch_and_its_commits(hive, conso
     assert hive.git("log", "--format=%s") == "Begin"
 
 
+@pytest.mark.full
 async def test_a_ling_is_interrupted_resumed_killed_and_removed(hive, console):
     hive.spawn("ada", "sh", "-c", "echo awake; exec cat")
     async with console() as ui:

@@ -19,6 +19,7 @@ def faint_text(ui, selector):
     }
 
 
+@pytest.mark.full
 async def test_a_theme_is_previewed_and_remembered_without_touching_the_rest_of_the_config(hive, console):
     mine = "# my settings\n[spawn]\nmax_depth = 2  # shallow\n"
     hive.home.config_file.write_text(mine)

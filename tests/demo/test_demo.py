@@ -38,6 +38,7 @@ def backstage(user):
     return stage, Client(Line(Home(stage / "home"), directory=str(stage / "honey-shop")))
 
 
+@pytest.mark.full
 def test_the_lings_act_on_answers_and_a_merge_frees_the_next_card(user, screen):
     screen.run("hive demo; echo ended $?")
     screen.sees("scripted", "waiting", timeout=120)
@@ -74,6 +75,7 @@ def test_the_lings_act_on_answers_and_a_merge_frees_the_next_card(user, screen):
     assert not user.home.store_file.exists()
 
 
+@pytest.mark.full
 def test_it_cleans_up_even_when_it_is_killed(user, screen):
     screen.run("hive demo")
     screen.sees("architect", timeout=120)

@@ -21,6 +21,7 @@ from tests.rig.user import has_ended
 from tests.rig.waiting import until
 
 
+@pytest.mark.full
 def test_clients_that_come_together_start_one_hub_which_leaves_when_idle(user):
     with concurrent.futures.ThreadPoolExecutor(5) as pool:
         (pid,) = set(pool.map(lambda _: user.connect().hello()["pid"], range(5)))
@@ -47,11 +48,13 @@ def test_a_hub_that_is_killed_as_it_starts_is_started_again_but_one_that_fails_i
     assert hello("kill -9 $$")["pid"] == user.hub_pid()
 
 
+@pytest.mark.full
 def test_a_hub_started_with_room_for_few_descriptors_still_takes_many_clients(user):
     subprocess.run(["sh", "-c", "ulimit -Sn 64; hive status"], check=True, capture_output=True)
     assert {user.connect().hello()["pid"] for _ in range(100)} == {user.hub_pid()}
 
 
+@pytest.mark.full
 def test_a_silent_lings_bridge_brings_the_hub_back_and_its_queue_moves_on(user):
     puppets, gate = Puppets(user), user.root / "gate"
     ling = puppets.spawn("ada", task=steps(["hold", gate]))
@@ -68,6 +71,7 @@ def test_a_silent_lings_bridge_brings_the_hub_back_and_its_queue_moves_on(user):
     assert not has_ended(hub)
 
 
+@pytest.mark.full
 def test_down_refuses_while_lings_live_and_open_clients_do_not_revive_the_hub(user):
     ling = psutil.Process(user.spawn("ada")["pid"])
     hub = psutil.Process(user.json("status", "--json")["hub_pid"])
@@ -81,6 +85,7 @@ def test_down_refuses_while_lings_live_and_open_clients_do_not_revive_the_hub(us
     assert user.json("ls", "--json")["agents"][0]["state"] == "exited"
 
 
+@pytest.mark.full
 def test_a_newer_client_replaces_the_hub_and_the_lings_live_on(user):
     ling, old = user.spawn("ada"), user.hub_pid()
     newer = user.home.install()._replace(version="99.0.0")
@@ -91,6 +96,7 @@ def test_a_newer_client_replaces_the_hub_and_the_lings_live_on(user):
     assert user.ling("ada")["pid"] == ling["pid"]
 
 
+@pytest.mark.full
 def test_events_come_once_and_in_order_through_a_restart(user):
     cursor = user.client.hello()["cursor"]
     shouts = (event["data"]["message"] for event in user.connect().events(cursor) if event["kind"] == "shout")

@@ -74,6 +74,7 @@ def test_a_ling_in_trouble_is_told_of_once_and_only_for_the_chosen_kinds(hive):
     ]
 
 
+@pytest.mark.full
 def test_a_burst_is_one_notice_that_outlives_the_hub_and_leaves_out_what_was_answered(user):
     heard = listen(user, merge_seconds=3600)
     names = ["ada", "bo", "cy", "di"]
@@ -95,6 +96,7 @@ def test_a_burst_is_one_notice_that_outlives_the_hub_and_leaves_out_what_was_ans
     ("command", "problem"),
     [("echo no route >&2; exit 7", "code 7 (no route)"), ("sleep 60", "did not finish")],
 )
+@pytest.mark.full
 async def test_a_command_that_fails_is_named_in_the_console(hive, console, monkeypatch, command, problem):
     monkeypatch.setattr(channels, "TIMEOUT_SECONDS", 2 if "sleep" in command else 30)
     hive.configure(notify={"command": command}, console={"open_asks": False})

@@ -20,6 +20,7 @@ def mine(user):
     return Machine(user.root, state_of(user.home))
 
 
+@pytest.mark.full
 def test_from_adding_a_pack_to_removing_it_with_no_hub(user):
     files = skill("review", "Checks a [diff] for races") | {"presets/tdd.md": "# Tests first\nMind races."}
     team = Team(user.root / "team", files)

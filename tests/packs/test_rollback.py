@@ -63,6 +63,7 @@ def killed_at(machine):
         yield apply
 
 
+@pytest.mark.full
 def test_kill_9_at_any_moment_of_an_apply_is_rolled_back_everywhere(machine, roots, killed_at):
     before, half_done = machine.picture(), 0
     for moment in range(1, 200):

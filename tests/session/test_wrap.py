@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from hive_tui.link.hook import report
 from tests.rig.puppets import Puppets
 from tests.rig.waiting import until
@@ -73,6 +75,7 @@ def test_a_ling_that_is_removed_mid_task_leaves_word_of_it(hive):
     assert "interrupted on 'Add coupons': 'The ling was killed.'" in wrap["content"]
 
 
+@pytest.mark.full
 def test_a_wrap_that_a_crash_cut_short_is_made_by_the_next_hub(user):
     ling = user.spawn("ada")
     shout(user.as_ling("ada"), "completed", "Coupons work")

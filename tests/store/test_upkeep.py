@@ -25,6 +25,7 @@ def scramble(path):
 
 
 @pytest.mark.parametrize("harm", [scramble, lambda path: path.write_bytes(b"")], ids=["scrambled", "emptied"])
+@pytest.mark.full
 def test_a_damaged_store_is_named_and_comes_back_from_its_automatic_backup(user, often, harm):
     backups = Backups(user.home.store_file)
     with in_process(user.home):

@@ -22,6 +22,7 @@ def install_by_hand(site, name, source):
     (site / f"{name}.py").write_text(source)
 
 
+@pytest.mark.full
 def test_the_example_brings_one_of_everything_beside_broken_ones(user):
     site = user.root / "site"
     pip = [sys.executable, "-m", "pip", "install", "-q", "--no-index", "--no-deps", "--no-build-isolation"]
@@ -65,6 +66,7 @@ def test_the_example_brings_one_of_everything_beside_broken_ones(user):
     assert "no key `addons.wordcount.too_lung`; did you mean" in user.run("ls", check=False).stderr
 
 
+@pytest.mark.full
 async def test_a_hub_imports_a_bundled_tool_only_for_a_caller_that_has_it(user):
     imported = user.root / "imported"
     (user.root / "sitecustomize.py").write_text(
@@ -105,6 +107,7 @@ addon = Addon(tools=[post])
 """
 
 
+@pytest.mark.full
 def test_a_command_that_the_hub_died_in_is_not_done_again(user):
     install_by_hand(user.root / "site", "post", SENDS)
     os.environ["PYTHONPATH"] = str(user.root / "site")

@@ -144,6 +144,7 @@ case "$*" in *paste-buffer*) mkdir {user.root}/crashed 2>/dev/null && kill -9 $P
     )
 
 
+@pytest.mark.full
 def test_what_was_typed_as_the_hub_died_is_not_typed_again(user):
     kill_the_hub_after_its_first_paste(user)
     _, heard = recorder(user, "ada")
@@ -155,6 +156,7 @@ def test_what_was_typed_as_the_hub_died_is_not_typed_again(user):
     assert heard.read_text() == "once\nlast\n"
 
 
+@pytest.mark.full
 def test_a_paste_that_the_hub_died_before_recording_is_not_made_again(user):
     kill_the_hub_after_its_first_paste(user)
     _, heard = recorder(user, "ada")

@@ -45,6 +45,7 @@ def page(user):
         browser.close()
 
 
+@pytest.mark.full
 def test_only_a_request_with_the_token_a_loopback_host_and_its_own_origin_gets_in(served):
     address, server = urlsplit(served[0]), psutil.Process(served[1].pid)
 

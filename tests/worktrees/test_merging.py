@@ -127,6 +127,7 @@ def test_merges_at_the_same_moment_all_arrive(hive):
     assert (hive.git("ls-files").split(), hive.git("status", "--porcelain")) == (["README.md", *names], "")
 
 
+@pytest.mark.full
 def test_the_true_branch_shows_and_is_what_gets_merged(hive):
     ada = Worker(hive)
     ada.commit("left.py")

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -75,7 +76,21 @@ class Branches(Service):
             self.store.after_commit(lambda: self.hive.background(self.refresh(ling)))
 
     async def _follow(self) -> None:
-        while lings := await self.events.until(lambda: self._lings.live_on(LOCAL), ["ling.changed"]):
-            for ling in lings:
-                await self.refresh(ling)
+        sql = "SELECT id, head_file FROM lings JOIN origins USING (id) WHERE life = 'alive' AND host = ?"
+        seen: dict[str, object] = {}
+        while rows := await self.events.until(
+            lambda: self.store.run(sql, LOCAL).fetchall(), ["ling.changed"]
+        ):
+            before, seen = seen, {ling_id: _stamp(head_file) for ling_id, head_file in rows}
+            for ling_id, stamp in seen.items():
+                if stamp != before.get(ling_id):
+                    await self.refresh(self._lings.get(ling_id))
             await asyncio.sleep(LOOK_SECONDS)
+
+
+def _stamp(head_file: str) -> object:
+    """git writes HEAD as a new file. A reftable repository's is not followed here, only at the end of a turn."""
+    with contextlib.suppress(OSError):
+        found = os.stat(head_file)  # noqa: PTH116 - a Path for each ling would double the cost
+        return found.st_ino, found.st_mtime_ns
+    return None
