@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tests.rig.packs import Team, stamps, write
 
-FILES = {f"skills/s{number // 10}/{number}.md": f"{number}\n" * 500 for number in range(1000)}
+FILES = {f"skills/s{number // 10}/{number % 10 or 'SKILL'}.md": f"{number}\n" * 500 for number in range(1000)}
 ROUNDS = 7
 
 
