@@ -1,11 +1,11 @@
 """Prompts reach the real Claude Code whatever is going on in its pane, and its state is told truly."""
 
 import json
-import time
 
 import pytest
 
 from hive_tui.core.text import plain
+from tests.rig.dialogs import move_pointer
 from tests.rig.model import Call, Fail, Hold, Say
 from tests.rig.waiting import until
 
@@ -107,9 +107,7 @@ def test_a_trust_dialog_blocks_until_the_human_answers_it(hive, model, claude):
 
     assert hive.wait_state("ada", "blocked")["reason"] == "a trust dialog; attach to answer it"
     assert not model.requests
-    time.sleep(2)  # by design, Claude Code discards keys for this dialog's first moments
-    press(hive, "Down")
-    until(lambda: "❯ Yes" in plain(hive.screen("ada")))
+    move_pointer(lambda: hive.screen("ada"), lambda key: press(hive, key), "❯ No")
     press(hive, "Enter")
 
     model.heard("say hello")

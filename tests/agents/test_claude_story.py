@@ -7,6 +7,7 @@ import sqlite3
 
 import pytest
 
+from tests.rig.dialogs import choose
 from tests.rig.model import Call, Hold, Say
 from tests.rig.waiting import until
 
@@ -114,7 +115,7 @@ def test_its_own_questions_and_its_plan_are_answered_from_the_queue(hive, model)
 def test_a_permission_answered_in_the_pane_leaves_the_queue(hive, model):
     slow = "touch begun; until [ -e go ]; do sleep 0.1; done"
     model.on("build", bash(slow), bash("touch second"), bash("touch third"))
-    pane = f"={spawn(hive, 'build')['agent_id']}:"
+    spawn(hive, "build")
 
     def hive_has_seen_the_dialog():
         with contextlib.closing(sqlite3.connect(hive.home.store_file)) as store:
@@ -123,9 +124,9 @@ def test_a_permission_answered_in_the_pane_leaves_the_queue(hive, model):
     def press_at_dialog(command, key):
         until(lambda: [ask["detail"] for ask in hive.asks()] == [command], 60)
         until(hive_has_seen_the_dialog)
-        hive.tmux("send-keys", "-t", pane, key)
+        choose(hive, "ada", "❯ 1. Yes", key)
 
-    press_at_dialog(slow, "Enter")
+    press_at_dialog(slow, "1")
     until((hive.repo / "begun").exists)
     hive.wait_state("ada", "working")
     (hive.repo / "go").touch()
@@ -133,7 +134,7 @@ def test_a_permission_answered_in_the_pane_leaves_the_queue(hive, model):
     until(lambda: [ask["detail"] for ask in hive.asks()] == ["touch second"], 60)
     hive.call("hivemind", "dismiss", ask_id=hive.asks()[0]["ask_id"])
     assert "permission dialog" in hive.wait_state("ada", "blocked")["reason"]
-    hive.tmux("send-keys", "-t", pane, "Enter")
+    choose(hive, "ada", "❯ 1. Yes", "1")
 
     until((hive.repo / "second").exists)
     press_at_dialog("touch third", "Escape")

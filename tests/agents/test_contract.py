@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from tests.rig.codex import trust_hooks
+from tests.rig.dialogs import choose
 from tests.rig.model import Call, Fail, Hold, Say
 from tests.rig.user import has_ended
 from tests.rig.waiting import until
@@ -162,7 +163,7 @@ class Story:
         task_id = self.send("Touch it", self.program.run("touch allowed"))
         assert "a permission dialog" in self.user.wait_state("ada", "blocked")["reason"]
         assert not (self.user.repo / "allowed").exists()
-        self.press("Enter")
+        choose(self.user, "ada", "● 1. Allow once", "1")
         self.ends(task_id, "stopped")
         (self.user.repo / "allowed").unlink()
 

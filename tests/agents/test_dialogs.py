@@ -3,6 +3,7 @@
 import pytest
 
 from tests.rig.codex import trust_hooks
+from tests.rig.dialogs import choose
 from tests.rig.model import Call
 from tests.rig.waiting import until
 
@@ -24,7 +25,7 @@ def test_codex_waits_at_its_trust_dialog_then_asks_about_a_patch(hive, model, co
     task_id = hive.spawn("ada", agent="codex", permission_mode="read-only", task="Add it")["task_id"]
     wait_dialog(hive, "a trust dialog")
     assert hive.call("agent", "collect", task_id=task_id, timeout_ms=0)["delivery"] == "waiting"
-    press(hive, "Enter")
+    choose(hive, "ada", "› 1. Trust and continue", "1", "Enter")
     trust_hooks(hive, "ada")
 
     (ask,) = hive.wait_asks()
@@ -32,7 +33,7 @@ def test_codex_waits_at_its_trust_dialog_then_asks_about_a_patch(hive, model, co
     hive.call("hivemind", "dismiss", ask_id=ask["ask_id"])
     wait_dialog(hive, "a permission dialog")
     assert not (hive.repo / "new.txt").exists()
-    press(hive, "Enter")
+    choose(hive, "ada", "› 1. Yes", "1")
     model.heard("Add it", results=1)
     assert (hive.repo / "new.txt").read_text() == "hello\n"
 
@@ -60,6 +61,6 @@ def test_gemini_waits_at_its_trust_dialog(hive, model, gemini):
     task_id = hive.spawn("ada", agent="gemini", task="Begin")["task_id"]
     wait_dialog(hive, "a trust dialog")
     assert hive.call("agent", "collect", task_id=task_id, timeout_ms=0)["delivery"] == "waiting"
-    press(hive, "Enter")
+    choose(hive, "ada", "● 1. Trust folder", "1")
     model.heard("Begin", explain=lambda: hive.screen("ada"))
     assert str(hive.repo) in gemini.config.with_name("trustedFolders.json").read_text()

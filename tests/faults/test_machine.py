@@ -106,6 +106,7 @@ def test_a_client_that_stops_reading_costs_no_memory_and_slows_nobody(user):
 @pytest.mark.full
 def test_sockets_that_were_cleaned_away_come_back_and_no_ling_is_lost(user):
     ling, hub = user.spawn("ada"), user.hub_pid()
+    user.token("ada")  # its launcher has read its orders, which are in that folder too
     shutil.rmtree(user.home.runtime)
     until(lambda: hub_answers(user.home))
     user.run("send", "ada", "still here")

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.rig.claude import Claude
-from tests.rig.codex import Codex
+from tests.rig.codex import HOOKS_DIALOG, Codex
+from tests.rig.dialogs import move_pointer
 from tests.rig.gemini import Gemini
 from tests.rig.model import Call
 from tests.rig.opencode import Opencode
@@ -60,8 +61,13 @@ def test_the_other_agents_get_their_briefing_ask_and_report(hive, machines, mode
     ada = hive.spawn("ada", host="far", cwd="~/work", agent=rig.__name__, task="pick one")
     if rig is Codex:
         until(lambda: "hive's hooks" in (hive.ling("ada")["reason"] or ""), 90, lambda: hive.screen("ada"))
-        keys = ["send-keys", "-t", f"={ada['agent_id']}:", "2", "Enter"]
-        subprocess.run(["tmux", "-S", far.place.tmux_socket, *keys], check=True)
+        send_keys = ["tmux", "-S", far.place.tmux_socket, "send-keys", "-t", f"={ada['agent_id']}:"]
+
+        def press(*keys):
+            subprocess.run([*send_keys, *keys], check=True)
+
+        move_pointer(lambda: hive.screen("ada"), press, HOOKS_DIALOG)
+        press("2", "Enter")
     answer(hive, "SQLite")
     heard = model.heard("pick one", results=1)
     assert "SQLite" in heard.results[0]

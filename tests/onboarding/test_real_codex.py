@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.rig.codex import Codex
+from tests.rig.codex import HOOKS_DIALOG, Codex
+from tests.rig.dialogs import move_pointer
 from tests.rig.model import Call, Say
 from tests.rig.packs import Team, skill
 
@@ -20,12 +21,11 @@ def test_it_lists_a_synced_skill_gets_the_context_and_reaches_hive(hive, model, 
     model.on("who is working", Call("exec", script), Say("Ada is."))
 
     terminal.run("codex --no-daemon 'who is working'")
-    terminal.sees("2. Trust all and continue", timeout=120)
-    terminal.press("2")
-    terminal.sees("› 2. Trust all")
-    terminal.press("Enter")
+    move_pointer(lambda: terminal.text, terminal.press, HOOKS_DIALOG)
+    terminal.press("2", "Enter")
     terminal.sees("Allow the hive MCP server", timeout=120)
-    terminal.press("Enter")
+    move_pointer(lambda: terminal.text, terminal.press, "› 1. Allow")
+    terminal.press("1")
 
     request = model.heard("who is working", results=1)
     assert "ada" in request.results[0]

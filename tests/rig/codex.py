@@ -3,10 +3,12 @@
 import tomlkit
 
 from tests.rig.agents import put_on_path
+from tests.rig.dialogs import choose
 from tests.rig.installs import npm_program
 from tests.rig.waiting import until
 
 VERSION = "0.177.3"
+HOOKS_DIALOG = "› 1. Review hooks"
 
 
 class Codex:
@@ -45,4 +47,4 @@ class Codex:
 def trust_hooks(user, name):
     """Answers, as the human does once, the dialog with which the first Codex ling of a home starts."""
     until(lambda: "hive's hooks" in (user.ling(name)["reason"] or ""), 60, lambda: user.screen(name))
-    user.tmux("send-keys", "-t", f"={user.ling(name)['agent_id']}:", "2", "Enter")
+    choose(user, name, HOOKS_DIALOG, "2", "Enter")
