@@ -41,6 +41,7 @@ class Courier(Service):
         """Each may hold a prompt back by giving the reason. It is asked again at every tick and `nudge`."""
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._rounds: dict[str, asyncio.Task[None]] = {}
+        self._pastes: dict[str, asyncio.Event] = {}
         for kind in ("ling.changed", "task.changed", "message.waiting"):
             self.events.on(kind, self._stirred)
 
@@ -68,6 +69,11 @@ class Courier(Service):
     def quiet(self, ling_id: str) -> asyncio.Lock:
         """While this is held nothing is being pasted into the ling's pane."""
         return self._locks[ling_id]
+
+    async def paste_recorded(self, ling_id: str) -> None:
+        """A quick program can report on a prompt before tmux has told us that it went in."""
+        if under_way := self._pastes.get(ling_id):
+            await under_way.wait()
 
     def nudge(self, ling_id: str) -> asyncio.Task[None]:
         """Delivers what can be delivered now. Nudges that come before a round begins share it."""
@@ -116,8 +122,13 @@ class Courier(Service):
             if self._can_clear(ling, pane):
                 await self.tidy(ling, pane)
             return False
-        if pasted := await self.paste(ling, pane, await self._text(ling, task, pane), task.stamp):
-            self._sent(task)
+        text = await self._text(ling, task, pane)
+        self._pastes[ling.id] = asyncio.Event()
+        try:
+            if pasted := await self.paste(ling, pane, text, task.stamp):
+                self._sent(task)
+        finally:
+            self._pastes.pop(ling.id).set()
         return pasted
 
     async def paste(self, ling: Ling, pane: Pane, text: str, stamp: str = "") -> bool:

@@ -1,5 +1,6 @@
 """A prompt arrives once, whole and in order, or its sender is told that it has not."""
 
+import asyncio
 import concurrent.futures
 import os
 import signal
@@ -7,8 +8,10 @@ import signal
 import psutil
 import pytest
 
+from hive_tui.commands.dispatch import Dispatcher
 from hive_tui.link.errors import HiveError
 from hive_tui.swarm import courier
+from hive_tui.swarm.tmux import Tmux
 from tests.rig.puppet import ask, shout, steps
 from tests.rig.puppets import Puppets
 from tests.rig.user import has_ended
@@ -134,6 +137,29 @@ def test_a_prompt_that_no_hook_confirms_is_marked_and_not_sent_again_by_itself(h
     assert heard.read_text().count("hello") == 1
     hive.call("agent", "retry", task_id=task_id)
     until(lambda: heard.read_text().count("hello") == 2)
+
+
+def test_a_report_that_overtakes_tmuxs_word_of_the_paste_still_closes_the_task(hive, monkeypatch):
+    called, paste, run = asyncio.Event(), Tmux.paste, Dispatcher.run
+
+    async def answer_late(*arguments, **options):
+        pasted = await paste(*arguments, **options)
+        await called.wait()
+        return pasted
+
+    async def note_call(self, caller, *arguments):
+        if caller.is_ling:
+            called.set()
+        return await run(self, caller, *arguments)
+
+    monkeypatch.setattr(Tmux, "paste", answer_late)
+    monkeypatch.setattr(Dispatcher, "run", note_call)
+    ling = hive.spawn("ada", "sh", "-c", "echo ready; cat", task="sweep")
+    hive.wait_screen("ada", "sweep")
+
+    hive.as_ling("ada").call("hivemind", "shout", {"event_type": "completed", "message": "swept"})
+
+    assert collect(hive, ling["task_id"], 0)["result"] == "swept"
 
 
 def kill_the_hub_after_its_first_paste(user):
