@@ -10,8 +10,9 @@ from pathlib import Path
 
 from benchmarks.rig import HANDSHAKE, Figures, median_of, milliseconds, on_terminal, wait_for
 from benchmarks.stand_in import PROGRAM, StandIn
+from hive_tui.link.connection import Connection
 from hive_tui.link.place import Place
-from hive_tui.link.wire import Connection, hub_answers
+from hive_tui.link.wire import hub_answers
 from tests.rig.user import User
 from tests.rig.waiting import until
 
@@ -72,7 +73,7 @@ def sdk_server(user: User) -> Iterator[tuple[list[Connection], Callable[[Connect
     ) as server:
         try:
             until(lambda: hub_answers(place))
-            yield [Connection(place) for _ in range(20)], call
+            yield [Connection(place.runtime) for _ in range(20)], call
         finally:
             server.kill()
 

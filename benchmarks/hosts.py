@@ -10,7 +10,7 @@ import psutil
 
 from benchmarks.ours import bridge_of, shout
 from benchmarks.rig import Figures, StdioClient, idle_percent, median_of, milliseconds, throwaway_user
-from hive_tui.link.hook import report
+from hive_tui.link.reporting import report
 from tests.rig.machines import Machine, Machines
 from tests.rig.user import User
 

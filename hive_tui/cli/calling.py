@@ -47,7 +47,7 @@ def text_or_input(text: str) -> str:
     """`-` stands for standard input."""
     if text != "-":
         return text
-    from hive_tui.link.wire import REQUEST_LIMIT, TOO_LARGE
+    from hive_tui.link.connection import REQUEST_LIMIT, TOO_LARGE
 
     if len(given := sys.stdin.buffer.read(REQUEST_LIMIT + 1)) > REQUEST_LIMIT:
         raise HiveError(TOO_LARGE)

@@ -16,7 +16,7 @@ from hive_tui.commands.failures import explain
 from hive_tui.config.sections.mcp import McpSettings
 from hive_tui.core.caller import Caller
 from hive_tui.hub.replying import Replying
-from hive_tui.link.wire import REQUEST_LIMIT
+from hive_tui.link.connection import REQUEST_LIMIT
 from hive_tui.runtime import Hive
 
 Context = ServerRequestContext[Any, Request]

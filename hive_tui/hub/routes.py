@@ -20,8 +20,9 @@ from hive_tui.hub.identity import Identity
 from hive_tui.hub.listener import Peer
 from hive_tui.hub.mcp_server import mcp_endpoint
 from hive_tui.hub.replying import Replying
+from hive_tui.link.connection import PROTOCOL, REQUEST_LIMIT, TOO_LARGE
 from hive_tui.link.errors import HiveError
-from hive_tui.link.wire import PROTOCOL, REQUEST_LIMIT, TOO_LARGE, Json, encode
+from hive_tui.link.wire import Json, encode
 from hive_tui.runtime import Hive
 from hive_tui.store.events import ANY_KIND
 from hive_tui.swarm.intake import Intake
@@ -79,7 +80,7 @@ class Routes:
             raise HiveError(TOO_LARGE)
         token = headers.get("authorization", "").removeprefix("Bearer ")
         if path == "/hello":
-            hello = await request.json()
+            hello = await _body(request)
             caller = await self._identity.introduce(peer, token, hello["directory"], hello["environment"])
         else:
             caller = self._identity.caller(peer, token)
@@ -94,7 +95,7 @@ class Routes:
             request.state.caller, request.state.key = caller, key
             await self._mcp.handle_request(request.scope, request.receive, send_asking_receipt)
         elif route := self._routes.get(path):
-            response = await route(caller, await request.json(), key)
+            response = await route(caller, await _body(request), key)
             await response(request.scope, request.receive, send_asking_receipt)
         else:
             raise HiveError(
@@ -120,12 +121,15 @@ class Routes:
         return _json(await self._replying.reply(caller, body["tool"], body["arguments"], key, cut=False))
 
     async def _hook(self, caller: Caller, body: Json, key: str) -> Response:
+        if not isinstance(body["payload"], dict):
+            return Response()
         if body.get("behind"):
             # If the link breaks now, so does this call, and the hook sends it again.
             with contextlib.suppress(HiveError):
                 await self._hive.get(Hosts).get(caller.host).fetch_spool()
         bare_key = key.removeprefix(f"{caller.id}/")
-        return _json({"output": await self._hive.get(Intake).take(caller.id, bare_key, body["payload"])})
+        output = await self._hive.get(Intake).take(caller.id, bare_key, body["payload"])
+        return _json(output) if output else Response()
 
     async def _receipt(self, caller: Caller, body: Json, key: str) -> Response:
         self._inbox.receipt(f"{caller.id}/{body['key']}")
@@ -159,6 +163,14 @@ class Routes:
             self._leave()
 
         return _json({"pid": os.getpid(), "in_process": self._in_process}, then=BackgroundTask(leave))
+
+
+async def _body(request: Request) -> Json:
+    try:
+        body: Json = await request.json()
+    except (ValueError, RecursionError):  # a hook passes on whatever it is given
+        raise HiveError("That request is not JSON.") from None
+    return body
 
 
 def _require_human(caller: Caller) -> None:

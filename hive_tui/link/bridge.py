@@ -8,13 +8,13 @@ import re
 import sys
 import threading
 import time
-from http.client import HTTPResponse
 from typing import Any
 from urllib.parse import quote
 
+from .connection import REQUEST_LIMIT, TOO_LARGE, Reply
 from .errors import HiveError
 from .line import Abandoned, Errand, HubDown, Line
-from .wire import BROKEN, REQUEST_LIMIT, TOO_LARGE, Json, encode, hub_answers
+from .wire import Json, encode, hub_answers
 
 _ID = rb'"id"\s*:\s*(\d+|"[\w.:-]*")'
 _ID_FIRST = re.compile(rb'\s*\{\s*(?:"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*,\s*)*' + _ID)
@@ -65,11 +65,11 @@ class Bridge:
         return threading.Thread(target=self._relay, args=(row, message, errand), daemon=True)
 
     def _relay(self, row: bytes, message: Json, errand: Errand) -> None:
-        def forward(reply: HTTPResponse) -> None:
-            if "event-stream" in reply.getheader("Content-Type", ""):
+        def forward(reply: Reply) -> None:
+            if "event-stream" in reply.headers.get("content-type", ""):
                 # Not buffered: a client's subscription never ends, and it waits for the first event.
-                for event in reply:
-                    if event.startswith(b"data:") and event.endswith(b"\n"):
+                for event in reply.lines():
+                    if event.startswith(b"data:"):
                         self._emit(event[5:])
                 raise ConnectionResetError
             body = reply.read()
@@ -123,7 +123,7 @@ class Bridge:
         while True:
             try:
                 connection, stream = self._line.open("/watch", b"{}", Errand())
-                with contextlib.closing(connection), contextlib.suppress(*BROKEN):
+                with contextlib.closing(connection), contextlib.suppress(OSError):
                     stream.read()
             except HubDown:
                 return

@@ -5,10 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from http.client import HTTPResponse
 
 from .line import Abandoned, Errand, Line
-from .wire import BROKEN, Json, decode, encode
+from .wire import Json, decode, encode
 
 
 class Client:
@@ -47,9 +46,9 @@ class Client:
         try:
             while True:
                 connection, stream = self.line.open("/events", encode({"after": after}), errand)
-                with closing(connection), suppress(*BROKEN):
+                with closing(connection), suppress(OSError):
                     on_link(True)
-                    for event in _rows(stream):
+                    for event in map(json.loads, stream.lines()):
                         after = event["id"]
                         yield event
                 if not errand.abandoned:
@@ -72,9 +71,3 @@ class Client:
         if self._closed:
             errand.abandon()
         return errand
-
-
-def _rows(stream: HTTPResponse) -> Iterator[Json]:
-    for row in stream:
-        if row.endswith(b"\n"):
-            yield json.loads(row)

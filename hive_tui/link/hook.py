@@ -1,47 +1,52 @@
-"""What an agent's hooks run. It never fails and never holds the agent up, unless told to wait."""
+"""What an agent's hooks run. It never fails and never holds the agent up, unless told to wait.
+
+Most of its time would go on imports, so the usual event is passed on unread, and `reporting` loads only for the rest.
+"""
 
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 import sys
 import time
 
-from .line import Errand, Line
-from .place import Place, fingerprint, write_whole
-from .wire import REQUEST_LIMIT, Connection, Json, decode, encode
+from .connection import REQUEST_LIMIT, Connection, new_key
 
 PATIENCE_SECONDS = 0.5
 
 
-def run(place: Place, wait: bool) -> None:
+def run(data: str, runtime: str, wait: bool) -> None:
     with contextlib.suppress(Exception):
-        payload = json.loads(sys.stdin.buffer.read())
-        if isinstance(payload, dict) and (output := report(place, os.environ["HIVE_TOKEN"], payload, wait)):
-            sys.stdout.buffer.write(encode(output))
+        sys.stdout.buffer.write(tell(data, runtime, os.environ["HIVE_TOKEN"], sys.stdin.buffer.read(), wait))
+        sys.stdout.buffer.flush()
+    os._exit(0)  # there is nothing to tidy, and Python takes milliseconds over it
 
 
-def report(place: Place, token: str, payload: Json, wait: bool = False) -> Json | None:
-    """Tells the hub of an event, or spools it. Returns what the agent should be told, if anything."""
+def tell(data: str, runtime: str, token: str, event: bytes, wait: bool) -> bytes:
+    """Tells the hub of an event, or spools it. Returns what the agent should be told, as JSON, or nothing."""
+    if len(event) > REQUEST_LIMIT - 100:
+        from .reporting import without_bulk
+
+        event = without_bulk(event)
     # On another host, the hub must be told to fetch the earlier events first.
-    behind = {"behind": True} if any(place.spool.glob("[0-9]*.json")) else {}
-    body = encode({"payload": payload, **behind})
-    if len(body) > REQUEST_LIMIT:
-        # The event still counts without a tool's huge input or output.
-        payload = {name: value for name, value in payload.items() if len(encode(value)) < REQUEST_LIMIT // 4}
-        body = encode({"payload": payload, **behind})
-    errand = Errand()
+    behind = b"true" if _has_spooled(data) else b"false"
+    body = b'{"behind":%b,"payload":%b}' % (behind, event)
     if wait:
-        with contextlib.closing(Line(place, token)) as line:
-            return line.send("/hook", body, decode, errand).get("output")
-    happened = time.time_ns()
-    try:
-        with contextlib.closing(Connection(place, PATIENCE_SECONDS)) as connection:
-            return decode(connection.post("/hook", body, token, {"Idempotency-Key": errand.key})).get(
-                "output"
-            )
-    except Exception:
-        spooled = {"token": fingerprint(token), "key": errand.key, "payload": payload}
-        write_whole(place.spool / f"{happened}-{errand.key}.json", encode(spooled))
-        return None
+        from .reporting import insist
+
+        return insist(data, runtime, token, body)
+    happened, key = time.time_ns(), new_key()
+    with contextlib.suppress(Exception), contextlib.closing(Connection(runtime, PATIENCE_SECONDS)) as hub:
+        reply = hub.post("/hook", body, token, {"Idempotency-Key": key})
+        if reply.status == 200:
+            return reply.read()
+    from .reporting import spool
+
+    spool(data, runtime, token, event, happened, key)
+    return b""
+
+
+def _has_spooled(data: str) -> bool:
+    with contextlib.suppress(OSError):
+        return any(name.endswith(".json") for name in os.listdir(os.path.join(data, "spool")))
+    return False

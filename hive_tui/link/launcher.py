@@ -13,9 +13,12 @@ _RECORDER = 'trap : INT QUIT; record=$1; shift; "$@"; code=$?; echo $code >"$rec
 
 
 def run(orders_file: str) -> None:
-    with open(orders_file, "rb") as file:
-        orders = json.load(file)
-    os.unlink(orders_file)
+    try:
+        with open(orders_file, "rb") as file:
+            orders = json.load(file)
+        os.unlink(orders_file)
+    except OSError as error:
+        sys.exit(f"hive: cannot read {orders_file} ({error.strerror}); resume the ling to launch it again.")
     try:
         os.chdir(orders["cwd"])
     except OSError as error:

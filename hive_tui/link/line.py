@@ -7,13 +7,13 @@ import os
 import socket
 import time
 from collections.abc import Callable
-from http.client import HTTPResponse
 from typing import TypeVar
 
+from .connection import Connection, Reply, new_key
 from .errors import HiveError
 from .place import Place
 from .starter import Install, release, start_hub
-from .wire import BROKEN, Connection, Json, decode, encode
+from .wire import Json, decode, encode
 
 T = TypeVar("T")
 GREETING_SECONDS = 30
@@ -32,8 +32,7 @@ class Errand:
     """One request, under one idempotency key however often it is sent. Another thread may abandon it."""
 
     def __init__(self, key: str | None = None) -> None:
-        # The time comes first so that the hub's index of keys grows at its end.
-        self.key = key or f"{time.time_ns():x}{os.urandom(8).hex()}"
+        self.key = key or new_key()
         self.abandoned = False
         self.socket: socket.socket | None = None
 
@@ -69,31 +68,31 @@ class Line:
         self,
         path: str,
         body: bytes,
-        read: Callable[[HTTPResponse], T],
+        read: Callable[[Reply], T],
         errand: Errand | None = None,
         headers: dict[str, str] | None = None,
     ) -> T:
         """Sends until a hub has answered and `read` has taken the whole reply."""
         errand = errand or Errand()
 
-        def take(connection: Connection, reply: HTTPResponse) -> tuple[T, bool]:
+        def take(connection: Connection, reply: Reply) -> tuple[T, bool]:
             result = read(reply)
             errand.socket = None
-            if reply.isclosed() and not errand.abandoned and len(self._spare) < SPARE_CONNECTIONS:
+            if reply.is_read and not errand.abandoned and len(self._spare) < SPARE_CONNECTIONS:
                 self._spare.append(connection)
             else:
                 connection.close()
-            return result, reply.getheader("Hive-Receipt") is not None
+            return result, "hive-receipt" in reply.headers
 
         result, receipt_wanted = self._insist(path, body, errand, headers or {}, take)
         if receipt_wanted:
             self.send("/receipt", encode({"key": errand.key}), decode)
         return result
 
-    def open(self, path: str, body: bytes, errand: Errand) -> tuple[Connection, HTTPResponse]:
+    def open(self, path: str, body: bytes, errand: Errand) -> tuple[Connection, Reply]:
         """A reply that never ends. The caller closes the connection."""
 
-        def take(connection: Connection, reply: HTTPResponse) -> tuple[Connection, HTTPResponse]:
+        def take(connection: Connection, reply: Reply) -> tuple[Connection, Reply]:
             if reply.status != 200:
                 decode(reply)
             return connection, reply
@@ -102,7 +101,7 @@ class Line:
 
     def introduction(self) -> Json:
         """What the hub said on connecting. Empty for a ling, or if that failed for now."""
-        with contextlib.suppress(*BROKEN):
+        with contextlib.suppress(OSError):
             self._spare.append(self._connection())
         return self._greeting
 
@@ -120,12 +119,12 @@ class Line:
         body: bytes,
         errand: Errand,
         headers: dict[str, str],
-        take: Callable[[Connection, HTTPResponse], T],
+        take: Callable[[Connection, Reply], T],
     ) -> T:
         headers = {"Idempotency-Key": errand.key, **headers}
         pause = 0.0
         while not errand.abandoned:
-            with contextlib.suppress(*BROKEN), contextlib.ExitStack() as on_failure:
+            with contextlib.suppress(OSError), contextlib.ExitStack() as on_failure:
                 connection = on_failure.enter_context(contextlib.closing(self._connection()))
                 errand.socket = connection.sock
                 if errand.abandoned:
@@ -141,12 +140,12 @@ class Line:
         with contextlib.suppress(IndexError):
             return self._spare.pop()
         try:
-            connection = Connection(self.place, GREETING_SECONDS)
+            connection = Connection(self.place.runtime, GREETING_SECONDS)
         except OSError:
             if self._down_mark() != self._last_down:
                 raise HubDown("hive was shut down with `hive down`; run `hive` to start it again.") from None
             start_hub(self.place, self._install)
-            connection = Connection(self.place, GREETING_SECONDS)
+            connection = Connection(self.place.runtime, GREETING_SECONDS)
         try:
             if self._ling_token is None:
                 self._introduce(connection)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import os
-import stat
 from pathlib import Path
 
+from .connection import SOCKET_NAME, check_private
 from .errors import HiveError
 
 # What makes a process a ling. The hub and new lings never inherit these.
@@ -18,7 +18,7 @@ class Place:
         self.data = data
         # A socket's path holds about 100 bytes. Not TMPDIR, since clients would disagree on it.
         self.runtime = runtime or Path(f"/tmp/hive-{os.getuid()}-{fingerprint(str(data))[:12]}")
-        self.socket = self.runtime / "hub.sock"
+        self.socket = self.runtime / SOCKET_NAME
         self.tmux_socket = self.runtime / "tmux.sock"
         self.bin = data / "bin"
         self.logs = data / "logs"
@@ -40,13 +40,7 @@ class Place:
             raise HiveError(
                 f"hive cannot make {error.filename} ({error.strerror}); set HIVE_HOME to a folder you can write."
             ) from error
-        self.check_runtime()
-
-    def check_runtime(self) -> None:
-        """Anyone can make a folder in /tmp first, and would then be sent our token."""
-        found = self.runtime.lstat()
-        if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o077:
-            raise HiveError(f"{self.runtime} is not a private folder of yours; remove it and try again.")
+        check_private(self.runtime)
 
 
 def fingerprint(text: str) -> str:

@@ -18,14 +18,13 @@ def main(program: str, *arguments: str) -> None:
     if program == "launch":
         _module("launcher").run(arguments[0])
         return
+    if program == "hook":
+        _module("hook").run(*arguments[:2], wait="--wait" in arguments[2:])
+        return
     from pathlib import Path
 
-    # http.client would load OpenSSL, a quarter of a bridge's memory, for a TLS that is never used.
-    sys.modules["ssl"] = None  # type: ignore[assignment]
     place = _module("place").Place(Path(arguments[0]), Path(arguments[1]))
-    if program == "hook":
-        _module("hook").run(place, wait="--wait" in arguments[2:])
-    elif program == "far":
+    if program == "far":
         _module("far").serve(place)
     elif program == "cli":
         _module("far_cli").run(place, arguments[2:])

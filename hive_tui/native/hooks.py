@@ -5,7 +5,7 @@ import uuid
 from typing import Any
 
 from hive_tui.core.home import Home
-from hive_tui.link.hook import report
+from hive_tui.link.reporting import report
 
 
 def tell(event: str, **fields: Any) -> None:

@@ -6,17 +6,16 @@ import json
 import os
 import re
 import secrets
-from http.client import HTTPResponse
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
 from hive_tui.core.home import Home
 from hive_tui.link.bridge import HUB_ERROR
+from hive_tui.link.connection import REQUEST_LIMIT, TOO_LARGE, Reply
 from hive_tui.link.errors import HiveError
 from hive_tui.link.line import Abandoned
 from hive_tui.link.place import write_whole
-from hive_tui.link.wire import REQUEST_LIMIT, TOO_LARGE
 
 _LOOPBACK = r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?"
 
@@ -93,15 +92,15 @@ class _Relay(BaseHTTPRequestHandler):
             return 411, "Send a Content-Length."
         return (413, TOO_LARGE) if int(length) > REQUEST_LIMIT else None
 
-    def _forward(self, reply: HTTPResponse) -> None:
-        kind = reply.getheader("Content-Type", "application/json")
+    def _forward(self, reply: Reply) -> None:
+        kind = reply.headers.get("content-type", "application/json")
         if "event-stream" not in kind:
             self._answer(reply.status, {"Content-Type": kind}, reply.read())
             return
         self._answer(reply.status, {"Content-Type": kind, "Connection": "close"}, None)
         # Once a stream has begun, the request cannot be sent again: its end is the client's to handle.
         with contextlib.suppress(OSError):
-            for line in reply:
+            for line in reply.lines():
                 self.wfile.write(line)
         raise Abandoned
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hive_tui.config.files import load
 from hive_tui.hub.running import in_process
-from hive_tui.link.hook import report
+from hive_tui.link.reporting import report
 from hive_tui.store.backups import Backups
 from tests.rig.isolation import isolated_user
 from tests.rig.puppet import ask, shout, steps

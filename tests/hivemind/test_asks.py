@@ -7,8 +7,9 @@ import contextlib
 import pytest
 
 from hive_tui.hivemind import inbox
+from hive_tui.link.connection import Connection
 from hive_tui.link.errors import HiveError
-from hive_tui.link.wire import Connection, decode, encode
+from hive_tui.link.wire import decode, encode
 from tests.rig.mcp_client import Refused, mcp_session
 from tests.rig.puppet import ask, steps
 from tests.rig.puppets import Puppets
@@ -67,7 +68,7 @@ def test_an_answer_whose_reply_was_never_passed_on_is_offered_again(hive, monkey
     ada = hive.as_ling("ada")
     respond(hive, ada.call("hivemind", "ask", {"question": "Go?", "timeout_ms": 0}), "go")
     # As a bridge that dies with the reply in its hands.
-    with contextlib.closing(Connection(hive.home)) as connection:
+    with contextlib.closing(Connection(hive.home.runtime)) as connection:
         body = encode({"tool": "hivemind", "arguments": {"command": "status"}})
         assert decode(connection.post("/call", body, hive.token("ada"), {}))["inbox"]
     assert "go" in until(lambda: ada.call("hivemind", "status").get("inbox"))[0]["message"]

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from hive_tui.link.hook import report
+from hive_tui.link.reporting import report
 from tests.rig.waiting import until
 from tests.rig.work import commit, write
 

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from hive_tui.link.hook import report
+from hive_tui.link.reporting import report
 from tests.rig.puppets import Puppets
 from tests.rig.waiting import until
 

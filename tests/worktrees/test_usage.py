@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hive_tui.link.hook import report
+from hive_tui.link.reporting import report
 from hive_tui.swarm import budget
 from tests.rig.model import Call, Say
 from tests.rig.puppets import Puppets

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
+from hive_tui.link.connection import check_private
 from hive_tui.onboarding.doctor import Finding, Setting
 from hive_tui.store.backups import reading
 from hive_tui.store.schema import MIGRATIONS
@@ -27,7 +28,7 @@ def check(setting: Setting) -> Iterator[Finding]:
             "store", "warning", f"The disk of {there} has {free >> 20} MiB left.", "Free some space."
         )
     if setting.home.runtime.exists():
-        setting.home.check_runtime()
+        check_private(setting.home.runtime)
     yield _store(setting.home.store_file)
 
 
