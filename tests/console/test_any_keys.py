@@ -28,7 +28,7 @@ async def test_no_run_of_keys_resizes_and_events_breaks_the_console(hive, consol
                     ask_id=hive.call("hivemind", "ask", question="?", timeout_ms=0)["ask_id"],
                 )
                 await ui.resize(chance.randint(4, 200), chance.randint(2, 60))
-            await ui.pilot.pause()
+            await ui.rests()
         await ui.resize(80, 24)
-        await ui.until(lambda: ui.hammer("escape") or len(ui.app.screen_stack) == 1)
+        await ui.close_all()
         await ui.sees("⬢ hive")

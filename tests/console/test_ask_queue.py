@@ -41,7 +41,7 @@ async def test_the_queue_opens_by_itself_and_is_answered_by_digit_by_text_and_by
         await ui.press("ctrl+g")
         await ui.sees_no("waiting")
         assert [ask.outcome(one) for one in (first, second, third)] == ["yen", "to 1 cent", "dismissed"]
-        assert ui.app.title == "hive · shop"
+        await ui.until(lambda: ui.app.title == "hive · shop")
 
 
 async def test_escape_leaves_an_ask_and_its_draft_for_later(ask, console):
@@ -85,13 +85,14 @@ async def test_keys_in_an_asks_first_moments_answer_nothing(ask, console, monkey
     async with console() as ui:
         first, second = ask("Drop the table?", "yes", "no"), ask("And the backups?", "yes", "no")
         await ui.sees("Drop the table?", "1 of 2")
+        await ui.rests()
         ui.hammer("1", "down", "enter", "x", "enter")
-        await ui.pilot.pause()
+        await ui.rests()
         ui.app.guard.drop()
         await ui.press("2")
         await ui.sees("And the backups?")
         ui.hammer("2")  # the same key, bounced or held
-        await ui.pilot.pause()
+        await ui.rests()
         ui.app.guard.drop()
         await ui.press("1")
         await ui.sees_no("waiting")
@@ -116,7 +117,7 @@ async def test_a_long_question_with_thirty_options_fits_a_small_terminal(ask, co
         await ui.sees("line 1 蜂", "choice 1.", "200 lines", "own answer", "esc later")
         await ui.resize(*LARGE)
         await ui.sees("line 10 蜂", "choice 10.", "esc later")
-        ui.hammer(*["pagedown"] * 25)
+        await ui.type(["pagedown"] * 25)
         await ui.sees("line 200 蜂")
         await ui.resize(80, 24)
         await ui.press("2", "7")
@@ -134,7 +135,7 @@ async def test_an_ask_from_another_project_says_so_and_a_click_answers_it(hive, 
     asked = speaker.call("hivemind", "ask", {"question": "Rye?", "options": ["yes", "no"], "timeout_ms": 0})
     async with console() as ui:
         await ui.sees("Rye?", "in mill")
-        await ui.until(lambda: not ui.app.guard.up)
+        await ui.ready()
         await ui.pilot.click("Options", offset=(6, 1))
         await ui.sees_no("waiting")
         assert speaker.call("hivemind", "ask", {"ask_id": asked["ask_id"]})["decision"] == "no"

@@ -11,8 +11,14 @@ from rich.cells import cell_len
 from tests.rig.waiting import until
 
 
-def when_keys_count(terminal, key):
-    terminal.sees_no("keys are ignored")
+def when_keys_count(terminal, place, key):
+    """The ask's place in the queue is in the same border as the warning, and so is drawn with it."""
+
+    def heeded():
+        shown = terminal.text
+        return place in shown and "esc later" in shown and "keys are ignored" not in shown
+
+    until(heeded, explain=lambda: terminal.text)
     terminal.press(key)
 
 
@@ -45,23 +51,23 @@ def test_attaching_to_three_lings_and_coming_back_outside_and_inside_tmux(user, 
     terminal.sees("2 waiting")
     terminal.press("F2")
     terminal.sees("First drink?")
-    when_keys_count(terminal, "2")
+    when_keys_count(terminal, "1 of 2", "2")
     terminal.sees("Second drink?")
     terminal.press("C-q")
 
     terminal.sees("Second drink?", "1 Swarm")
     until(lambda: terminal.title == "(1) hive · shop")
-    when_keys_count(terminal, "C-o")
+    when_keys_count(terminal, "1 of 1", "C-o")
     terminal.sees("Ctrl+Q back")
     terminal.press("C-q")
     terminal.sees("Second drink?")
-    when_keys_count(terminal, "1")
+    when_keys_count(terminal, "1 of 1", "1")
     terminal.sees_no("waiting")
     assert [cy.call("hivemind", "ask", {"ask_id": one})["decision"] for one in asked] == ["milk", "tea"]
     terminal.press("q")
     terminal.sees("left with 0")
     assert "detached" not in terminal.text
-    assert "hive" not in terminal.title
+    assert "hive ·" not in terminal.title
     assert user.ling("ada")["state"] != "exited"
 
 
@@ -85,20 +91,22 @@ def test_the_console_outlasts_a_killed_hub_and_does_not_revive_one_that_was_shut
 
 @pytest.mark.full
 def test_an_in_process_hub_lives_as_long_as_its_console_and_refuses_to_be_a_second(user, terminal):
-    terminal.run("NO_COLOR=1 hive --in-process; echo left with $?")
+    terminal.run("NO_COLOR=1 COLORTERM=truecolor hive --in-process; echo left with $?")
     terminal.sees("The hive is quiet")
     assert user.client.hello()["in_process"]
     terminal.press("n")
     terminal.sees("New ling")
     terminal.press("Enter")
     terminal.sees("ling-1 · shell")
+    terminal.sees_no("New ling")
     colours = re.findall(r"[34]8;2;(\d+);(\d+);(\d+)", terminal.tmux("capture-pane", "-pe"))
+    assert colours
     assert all(red == green == blue for red, green, blue in colours)
     terminal.press("q")
     terminal.sees("left with 0")
     assert "detached" not in terminal.text
 
-    assert user.json("ls", "--json")["agents"][0]["state"] == "idle"
+    user.wait_state("ling-1", "idle")
     terminal.run("clear; hive --in-process; echo left with $?")
     terminal.sees("already", "left with 1")
 

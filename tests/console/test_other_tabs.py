@@ -78,6 +78,7 @@ async def test_a_prompt_that_a_claim_holds_names_the_holder(hive, console, tmp_p
         hive.call(
             "agent", "dispatch", agent_id=name, prompt=steps(["hold", tmp_path / "go"]), files=["cart.py"]
         )
+        puppets.prompts("ada", 1)  # or bob may be the first to start, and hold the file
     async with console() as ui:
         await ui.press("u")
         await ui.sees("bob waits for cart.py, which ada holds", "In all")
@@ -106,7 +107,7 @@ async def test_no_run_of_keys_breaks_the_tabs(hive, console, seed):
             if step % 25 == 0:
                 hive.call("kanban", "create", title=f"{MARKUP} 蜂 {step}", assignee="ada")
                 await ui.resize(chance.randint(4, 200), chance.randint(2, 60))
-            await ui.pilot.pause()
+            await ui.rests()
         await ui.resize(80, 24)
-        await ui.until(lambda: ui.hammer("escape") or len(ui.app.screen_stack) == 1)
+        await ui.close_all()
         await ui.sees("⬢ hive")

@@ -17,6 +17,7 @@ from hive_tui.console.actions import groups
 from hive_tui.console.dialogs.dialog import Dialog
 from hive_tui.console.look import lines
 from hive_tui.console.tabs import TABS
+from hive_tui.swarm import budget
 from tests.rig.console import LARGE, SMALL
 from tests.rig.scene import set_scene
 from tests.rig.tour import EMPTY_TOUR, TOUR, tour
@@ -34,6 +35,7 @@ def scene(hive, monkeypatch):
     stopped = SimpleNamespace(time=lambda: 0, localtime=lambda _: None, strftime=lambda *_: "12:00:00")
     monkeypatch.setattr(lines, "time", stopped)
     monkeypatch.setattr(swarm, "_BAR_SECONDS", 10**12)
+    monkeypatch.setattr(budget, "today", lambda: "2024-05-01")  # or midnight empties the day's usage
     monkeypatch.setattr(Path, "home", lambda: hive.root)
     set_scene(hive)
 

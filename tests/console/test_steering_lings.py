@@ -36,6 +36,7 @@ async def test_a_permission_shows_its_command_exactly_and_always_holds_for_the_n
 async def test_an_unconfirmed_prompt_is_sent_again_on_request(hive, console, monkeypatch):
     monkeypatch.setattr(courier, "CONFIRM_SECONDS", 0.2)
     heard = hive.root / "heard"
+    heard.touch()
     ready = """printf '\\033]2;hive:empty\\007'; echo '{"event":"ready"}' | hive-hook"""
     hive.script("hive-scripted", f"{ready}; cat >{heard}")
     hive.spawn("deaf", agent="scripted", task="hello")

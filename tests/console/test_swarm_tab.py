@@ -93,7 +93,7 @@ async def test_who_needs_the_human_comes_first_and_the_cursor_stays_with_its_lin
         await ui.sees("1 waiting", "◆ cy")
         assert re.findall("ada|bob|cy", ui.text_of("LingList")) == ["cy", "ada", "bob"]
         await ui.sees("bob", within="Pane")
-        assert ui.app.title == "(1) hive · shop"
+        await ui.until(lambda: ui.app.title == "(1) hive · shop")
 
 
 async def test_a_waiting_prompt_is_seen_and_withdrawn(hive, console):

@@ -50,7 +50,6 @@ async def tour(ui, stops=TOUR):
     """Yields the name of each stop while the console stands there."""
     for name, keys, cue in stops:
         for key in keys.split():
-            ui.hammer(*(key[1:] if key.startswith("'") else [key]))
-            await ui.pilot.pause(0.02)
+            await (ui.type(key[1:]) if key.startswith("'") else ui.press(key))
         await ui.sees(cue)
         yield name
