@@ -41,7 +41,7 @@ class Dialog(ModalScreen[Result]):
     """Override `body`."""
 
     BINDINGS = DIALOG.bindings()
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]
+    WIDE = 130
     FRAME = 7
     """The lines that a widget of the class `long` must leave to the rest of the dialog."""
     hive = getters.app(BaseApp)
@@ -51,6 +51,8 @@ class Dialog(ModalScreen[Result]):
         self.box = Vertical(id="box")
         self._problem = Static(id="problem")
         self._heading = title, detail
+        # Textual's breakpoints would apply after the first frame, and the box would be seen to jump.
+        self.set_class(self.app.size.width >= self.WIDE, "-wide", update=False)
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -68,6 +70,13 @@ class Dialog(ModalScreen[Result]):
     def render(self) -> RenderableType:
         behind = super().render()
         return Dimmed(behind.screen, behind.color) if isinstance(behind, BackgroundScreen) else behind
+
+    @on(events.Resize)
+    def _fit_terminal(self, event: events.Resize) -> None:
+        self.set_class(event.size.width >= self.WIDE, "-wide")
+        if event.size == self.outer_size:
+            # It only tells of a layout that is done. Textual would lay out and draw every screen again.
+            event.stop().prevent_default()
 
     @on(events.Mount)
     @on(events.Resize)
