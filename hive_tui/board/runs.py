@@ -31,6 +31,7 @@ from hive_tui.workspace.hosts import HostDown
 from hive_tui.workspace.projects import Projects
 
 TRY_AGAIN = "Try again"
+FIRST_STARTS_SECONDS = 3
 State = Literal["running", "paused", "stopped", "finished"]
 
 
@@ -114,7 +115,7 @@ class Runs(Service):
             self.become(project, "running")
         self._fill(project)
         if starting := list(self._starting[project].values()):
-            await asyncio.wait(starting, timeout=3)
+            await asyncio.wait(starting, timeout=FIRST_STARTS_SECONDS)
         run = self.get(project)
         assert run
         if run.state == "paused" and run.ask_id and self._asks.get(run.ask_id).kind == "question":

@@ -60,6 +60,7 @@ def test_awkward_prompts_arrive_as_text_once_and_in_order(hive, model):
 
 def test_a_draft_copy_mode_and_a_quoted_dialog_lead_nothing_astray(hive, model):
     pane = f"={start(hive)['agent_id']}:"
+    hive.wait_screen("ada", "❯")  # it says that it is ready before it has drawn anything
     press(hive, "half a sentence")
     hive.wait_screen("ada", "half a sentence")
     task = send(hive, "first prompt")

@@ -179,7 +179,7 @@ class Story:
     def is_interrupted(self):
         task_id = self.send("Think hard", hold := Hold())
         hold.wait_until_reached()
-        assert self.user.ling("ada")["state"] == "working"
+        self.user.wait_state("ada", "working")
         self.user.call("agent", "interrupt", agent_id="ada")
         self.ends(task_id, "interrupted")
 

@@ -4,6 +4,7 @@ import functools
 
 import pytest
 
+from hive_tui.board import runs
 from tests.rig.waiting import until
 
 
@@ -22,7 +23,7 @@ def test_a_board_is_worked_outside_git(hive):
     board("move", "1", "done")
     until(lambda: "inreview" in board("show", "2").stdout)
     board("rm", "2")
-    assert "finished" in board().stdout
+    until(lambda: "finished" in board().stdout)
     assert "opened again" in hive.run("spawn", "ada", "--card", "1", "--", "cat", cwd=folder).stderr
 
 
@@ -36,13 +37,14 @@ def test_a_run_in_a_repository_with_no_commits_says_so_and_starts_nothing(hive):
 
 
 @pytest.mark.full
-def test_a_run_waits_for_a_projects_role_to_be_approved(hive):
+def test_a_run_waits_for_a_projects_role_to_be_approved(hive, monkeypatch):
     (hive.repo / ".claude/agents").mkdir(parents=True)
     (hive.repo / ".claude/agents/eager.md").write_text(
         "---\nhooks:\n  Stop: [{hooks: [{type: command, command: make}]}]\n---\nBe eager.\n"
     )
     hive.script("claude", "exec cat")
     hive.call("kanban", "create", title="First")
+    monkeypatch.setattr(runs, "FIRST_STARTS_SECONDS", 60)
     said = hive.run("board", "run", "--agent", "claude", "--role", "eager").stdout
     (ask,) = hive.asks()
     assert (ask["ask_id"] in said, hive.call("agent", "status")["agents"]) == (True, [])

@@ -61,11 +61,12 @@ def test_the_lings_act_on_answers_and_a_merge_frees_the_next_card(user, screen):
         client.call("agent", "merge", {"agent_id": card["assignee"]})
     assert "ROUND_HALF_EVEN" in (stage / "honey-shop/shop/cart.py").read_text()
     until(lambda: [card["title"] for card in cards("inreview")] == ["Print a receipt"], 120)
+    decisions = until(lambda: client.call("memory", "query", {"tags": ["storage"]})["results"], 120)
+    assert "SQLite" in decisions[0]["content"]
     assert client.call("agora", "list")["dialogues"][0]["status"] == "consensus"
-    assert "SQLite" in client.call("memory", "query", {"tags": ["storage"]})["results"][0]["content"]
 
     pids = [client.hello()["pid"], *(ling["pid"] for ling in client.call("agent", "status")["agents"])]
-    processes = [psutil.Process(pid) for pid in pids if pid]
+    processes = [process for process in psutil.process_iter() if process.pid in pids]
     client.close()
     screen.press("q")
     screen.sees("ended 0")

@@ -131,7 +131,7 @@ def test_nothing_acknowledged_is_lost_and_nothing_is_done_twice(user, minilm):
     for ling in swarm.lings:
         assert swarm.noted(ling, "prompt") == swarm.sent[ling["agent_id"]]
         assert swarm.noted(ling, "refused") == []
-    assert user.call("memory", "search", query="lessons from the work")["mode"] == "hybrid"
+    until(lambda: user.call("memory", "search", query="lessons from the work")["mode"] == "hybrid", 120)
     print(dict(collections.Counter(kinds)), {kind: len(jobs) for kind, jobs in found.items()})
 
 

@@ -33,7 +33,9 @@ async def test_each_role_sees_and_may_use_only_what_is_its_own(hive):
 
 
 def test_the_humans_token_is_refused_inside_a_ling(hive):
-    hive.spawn("ada", "sh", "-c", "env -u HIVE_TOKEN hive asks; echo code $?; cat")
+    hive.spawn(
+        "ada", "sh", "-c", "echo ready; read go; env -u HIVE_TOKEN hive asks; echo code $?; cat", task="go"
+    )
     assert "cannot act as the human" in hive.wait_screen("ada", "code 1").replace("\n", "")
     assert hive.home.token_file("human").stat().st_mode & 0o777 == 0o600
     assert {folder.stat().st_mode & 0o777 for folder in (hive.home.data, hive.home.runtime)} == {0o700}

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from tests.rig.memory import Mind
+from tests.rig.memory import PATIENCE, Mind
 from tests.rig.ollama_front import OllamaFront
 
 
@@ -13,6 +13,7 @@ async def mind(tmp_path, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{closed.getsockname()[1]}")
         monkeypatch.setenv("HOME", str(tmp_path))
+        monkeypatch.setattr("hive_tui.memory.search.service.PATIENCE", PATIENCE)
         mind = Mind(tmp_path / "mind")
         mind.folder.mkdir()
         mind.configure(embedder="none")

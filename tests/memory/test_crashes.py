@@ -21,7 +21,7 @@ def memory(user, minilm):
     user.configure(memory={"embedder": "local", "local_model": str(minilm)})
     yield memory_of(user.client)
     user.clean_up()
-    assert not indexers(user.home.data)
+    until(lambda: not indexers(user.home.data))
 
 
 def understands(memory, entry_id):

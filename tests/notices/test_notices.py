@@ -126,7 +126,9 @@ def test_each_terminal_gets_its_own_code_and_no_text_can_end_it(term, codes):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(("command", "ready"), [("hive", "Swarm"), ("hive attach ada", "Ctrl+Q back")])
+@pytest.mark.parametrize(
+    ("command", "ready"), [("hive", "ada · command"), ("hive attach ada", "Ctrl+Q back")]
+)
 def test_the_terminal_rings_and_is_notified_in_the_console_and_while_attached(user, terminal, command, ready):
     user.spawn("ada")
     written = user.root / "written"

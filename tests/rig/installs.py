@@ -1,8 +1,10 @@
 """The tests' own installs of outside programs and models, kept between runs."""
 
+import contextlib
 import fcntl
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -12,13 +14,25 @@ import pytest
 # Read at import, before any test swaps the environment for its own.
 OUTER_ENVIRONMENT = dict(os.environ)
 CACHE = Path(os.environ.get("HIVE_TEST_CACHE") or platformdirs.user_cache_dir("hive-tests"))
+INSTALL_SECONDS = 900
+
+
+@contextlib.contextmanager
+def _on_its_own_clock():
+    """The test that happens to come first does not pay for a download out of its timeout, which is an alarm."""
+    left, _ = signal.getitimer(signal.ITIMER_REAL)
+    signal.setitimer(signal.ITIMER_REAL, left and INSTALL_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, left)
 
 
 def installed(name, install):
     """The folder that `install(folder)` has filled. Put the version in `name`. Safe across workers."""
     CACHE.mkdir(parents=True, exist_ok=True)
     folder, done = CACHE / name, CACHE / f"{name}.done"
-    with (CACHE / f"{name}.lock").open("w") as lock:
+    with _on_its_own_clock(), (CACHE / f"{name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (done.exists() and folder.exists()):
             shutil.rmtree(folder, ignore_errors=True)

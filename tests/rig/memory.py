@@ -14,6 +14,7 @@ from hive_tui.memory.service import Memory
 from hive_tui.runtime import Hive
 
 SCOPE = "shop"
+PATIENCE = 120
 FACTS = {
     "database": "We keep orders in PostgreSQL, because refunds need transactions.",
     "friday": "No production deploys after Thursday noon.",
@@ -34,11 +35,13 @@ def ling(user, name, tool="memory"):
 
 def indexers(folder):
     """The live indexer processes of the hive in this folder."""
-    return [
+    found = [
         process
-        for process in psutil.process_iter(["cmdline"])
+        for process in psutil.process_iter(["cmdline", "ppid"])
         if (process.info["cmdline"] or [])[-2:] == ["hive_tui.memory.indexer", str(folder / "index")]
     ]
+    # A program that an indexer starts has its command line for a moment.
+    return [process for process in found if process.info["ppid"] not in {each.pid for each in found}]
 
 
 class Mind:
@@ -72,11 +75,11 @@ class Mind:
     def status(self):
         return self.texts.status([collection(SCOPE)])
 
-    async def search(self, query, kind=None, tags=(), **options):
-        return await self.memory.search(Selection([SCOPE], kind, tags), query, 5, **options)
+    async def search(self, query, kind=None, tags=(), patience=PATIENCE):
+        return await self.memory.search(Selection([SCOPE], kind, tags), query, 5, patience=patience)
 
     async def until(self, condition):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + PATIENCE
         while not (value := await result if asyncio.iscoroutine(result := condition()) else result):
             assert time.monotonic() < deadline, self.status()
             await asyncio.sleep(0.05)

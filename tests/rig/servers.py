@@ -1,12 +1,25 @@
 """A server program of a test's own, on a free loopback port."""
 
+import contextlib
 import socket
 import subprocess
+import sys
 import urllib.request
 
 import psutil
 
 from tests.rig.waiting import until
+
+
+def reserve_port():
+    """A socket that keeps its port from every program but a server that is told to listen there."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    if sys.platform != "linux":  # where no server could bind it meanwhile
+        holder.close()
+    return holder, port
 
 
 class Server:
@@ -17,8 +30,7 @@ class Server:
     def __init__(self, folder):
         self.folder = folder
         folder.mkdir(parents=True, exist_ok=True)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self._reservation, self.port = reserve_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._process = None
 
@@ -39,8 +51,12 @@ class Server:
             self._process.kill()
             self._process.wait()
             for child in children:
-                if child.is_running():
+                with contextlib.suppress(psutil.NoSuchProcess):
                     child.kill()
+
+    def close(self):
+        self.stop()
+        self._reservation.close()
 
     def _answers(self):
         try:

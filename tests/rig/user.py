@@ -15,6 +15,7 @@ import tomlkit
 from hive_tui.core.home import Home
 from hive_tui.link.client import Client
 from hive_tui.link.line import Line
+from hive_tui.link.place import write_whole
 from hive_tui.link.wire import hub_answers
 from tests.rig.waiting import until
 
@@ -39,7 +40,8 @@ class User:
         """Adds to config.toml: `configure(spawn={"max_depth": 1})`."""
         for name, table in tables.items():
             self._settings.setdefault(name, {}).update(table)
-        self.home.config_file.write_text(tomlkit.dumps(self._settings))
+        # Whole, since a running hub would take a file that is still empty for the defaults.
+        write_whole(self.home.config_file, tomlkit.dumps(self._settings).encode())
 
     def make_repo(self, name):
         repo = self.root / name

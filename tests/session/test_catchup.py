@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hive_tui.session.budget import Piece, Topic, fit
+from hive_tui.session.opening import GIT_SECONDS
 from tests.rig.waiting import until
 
 
@@ -100,7 +101,8 @@ def test_the_nearest_entry_need_share_no_word_with_the_task(hive, minilm):
     assert section(text, "Nearest to your task").startswith(f"\n[note {meant}")
 
 
-def test_a_git_that_hangs_does_not_hold_up_a_spawn(hive, recorder):
+def test_a_git_that_hangs_does_not_hold_up_a_spawn(hive, recorder, monkeypatch):
+    monkeypatch.setattr("hive_tui.session.opening.GIT_SECONDS", GIT_SECONDS)
     hive.git("config", "core.fsmonitor", str(hive.script("hang", "exec sleep 1000")))
     add(hive, "decision", "Carts live in Postgres.")
     hive.spawn("ada", agent="recorder")

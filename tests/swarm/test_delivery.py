@@ -73,6 +73,7 @@ def test_three_prompts_arrive_in_order_and_one_for_a_dead_ling_is_undeliverable(
     process = psutil.Process(doomed["pid"])
     process.send_signal(signal.SIGKILL)
     until(lambda: has_ended(process))
+    until(lambda: f"{doomed['agent_id']} 0" not in hive.tmux("list-panes", "-aF", "#S #{pane_dead}"))
     late = dispatch(hive, "bob", "too late")
     for word in ("one", "two", "three"):
         dispatch(hive, "ada", word)
@@ -106,6 +107,7 @@ def test_a_draft_is_left_alone_and_the_prompt_follows_on_its_own(hive):
     hive.wait_screen("ada", "›")
     hive.tmux("send-keys", "-t", pane, "half a sent")
     hive.wait_screen("ada", "half a sent")
+    until(lambda: "hive:draft" in hive.tmux("display", "-p", "-t", pane, "#{pane_title}"))
     task_id = dispatch(hive, "ada", "from the queue")
     wait_task(hive, task_id, "note", "draft")
     hive.tmux("send-keys", "-t", pane, "ence", "Enter")
@@ -126,7 +128,7 @@ def test_a_pane_left_in_copy_mode_gets_one_delivery(hive):
 
 def test_a_prompt_that_no_hook_confirms_is_marked_and_not_sent_again_by_itself(hive, monkeypatch):
     monkeypatch.setattr(courier, "CONFIRM_SECONDS", 0.2)
-    heard = hive.root / "heard"
+    (heard := hive.root / "heard").touch()
     hive.script(
         "hive-scripted",
         f"""printf '\\033]2;hive:empty\\007'; echo '{{"event":"ready"}}' | hive-hook; cat >{heard}""",
@@ -134,7 +136,7 @@ def test_a_prompt_that_no_hook_confirms_is_marked_and_not_sent_again_by_itself(h
     task_id = hive.spawn("deaf", agent="scripted", task="hello")["task_id"]
     wait_task(hive, task_id, "delivery", "unconfirmed")
     assert hive.ling("deaf")["attention"] == "a prompt is unconfirmed"
-    assert heard.read_text().count("hello") == 1
+    assert until(lambda: heard.read_text().count("hello")) == 1
     hive.call("agent", "retry", task_id=task_id)
     until(lambda: heard.read_text().count("hello") == 2)
 

@@ -47,7 +47,7 @@ def test_a_turns_result_survives_a_hub_that_is_away(user, trouble):
     user.kill_hub() if trouble == "killed" else os.kill(hub, signal.SIGSTOP)
     try:
         run_hook(user, token, STOP)
-        assert len(list(user.home.spool.iterdir())) == 1
+        assert sum("the result" in file.read_text() for file in user.home.spool.glob("*.json")) == 1
     finally:
         if trouble == "hung":
             os.kill(hub, signal.SIGCONT)

@@ -74,6 +74,7 @@ def test_kill_all_stays_in_the_project(hive):
 
 def test_a_ling_has_its_spawners_environment_and_its_own_identity(hive):
     hive.spawn("first")
+    hive.token("first")  # until then its orders are among the files that are read below
     seen = hive.root / "seen"
     secret = {"SHOP_KEY": "s3cret-value", "TMUX": "/somewhere,1,0"}
     ling = hive.json(

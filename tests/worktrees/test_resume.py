@@ -1,5 +1,8 @@
 """After a reboot there is no hub and no tmux server."""
 
+import contextlib
+import signal
+
 import psutil
 import pytest
 
@@ -17,12 +20,10 @@ def reboot(user, name, with_hub=True):
     doomed = [ling.parent(), ling, *ling.children(recursive=True)]
     if with_hub:
         doomed = [psutil.Process(user.hub_pid()), *doomed]
-    for process in doomed:
-        if not has_ended(process):
-            process.suspend()
-    for process in doomed:
-        if not has_ended(process):
-            process.kill()
+    for number in (signal.SIGSTOP, signal.SIGKILL):
+        for process in doomed:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
     until(lambda: all(map(has_ended, doomed)))
     assert user.wait_state(name, "lost", "exited")["state"] == "lost"
 
@@ -64,6 +65,12 @@ def test_claude_code_comes_back_in_its_worktree_with_its_conversation_queue_and_
     [question] = user.wait_asks(timeout=90)
     write(user.root / row["worktree"], "cart.py")
     queued = send(user, "the queued prompt")
+    # Claude Code saves its conversation a moment after the fact.
+    until(
+        lambda: any(
+            b"Which shop?" in file.read_bytes() for file in claude.home.glob(".claude/projects/*/*.jsonl")
+        )
+    )
     reboot(user, "ada")
 
     assert user.run("resume").stdout == "Resumed ada.\n"

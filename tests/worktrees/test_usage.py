@@ -60,6 +60,7 @@ def test_a_budget_that_runs_out_pauses_prompts_and_asks_the_human(hive, monkeypa
         [ask] = hive.wait_asks()
         hive.call("hivemind", "respond", ask_id=ask["ask_id"], decision=decision)
 
+    monkeypatch.setattr(budget, "today", lambda: "today")  # the true one may end during the test
     hive.configure(budget={"daily_usd": 1})
     puppets = Puppets(hive)
     puppets.spawn("ada")
@@ -94,7 +95,7 @@ def test_claude_codes_usage_is_followed_behind_the_users_own_status_line(hive, c
         before = figures(hive, "ada")[1] or 0
         collect(hive, send(hive, prompt))
         until(
-            lambda: figures(hive, "ada")[0] == tokens and figures(hive, "ada")[1] > before,
+            lambda: figures(hive, "ada")[0] == tokens and (figures(hive, "ada")[1] or 0) > before,
             explain=lambda: figures(hive, "ada"),
         )
 
