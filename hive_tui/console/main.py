@@ -68,6 +68,7 @@ class MainScreen(Screen[None]):
         self._opener = AskOpener(self.hive, self)
         self.hive.changed.subscribe(self, self._heard)
         self.hive.follow()
+        self.set_interval(1, lambda: self.tab.grow_older())
         # Once the swarm is on the screen, so that the first ask or key does not wait for an import.
         self.run_worker(self._import_the_rest())
 

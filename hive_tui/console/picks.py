@@ -11,6 +11,8 @@ class Pick:
     detail: str = ""
     hint: str = ""
     """At the right: a key, or what kind of thing this is."""
+    prose: bool = False
+    """Whether the label and the detail are Markdown."""
 
 
 def narrowed(picks: Sequence[Pick], query: str) -> list[Pick]:

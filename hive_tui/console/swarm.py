@@ -47,12 +47,23 @@ class Swarm:
         self.lings: dict[str, Ling] = {}
         self.asks: dict[str, Ask] = {}
         self.shouts_heard = 0
+        self.spent_by_removed: dict[str, float] = {}
+        """By project."""
         self._tasks: dict[str, Task] = {}
         self._shouts: dict[str, deque[Shout]] = {}
         self._activity: dict[str, Counter[int]] = {}
 
     def here(self) -> list[Ling]:
         return [ling for ling in self.lings.values() if self.everywhere or ling.project == self.project.id]
+
+    def projects_here(self) -> list[Project]:
+        return list(self.projects.values()) if self.everywhere else [self.project]
+
+    def spent(self) -> float | None:
+        """Removing a ling gives no money back."""
+        costs = [ling.cost_usd for ling in self.here()]
+        costs += [self.spent_by_removed.get(project.id) for project in self.projects_here()]
+        return sum(known) if (known := [cost for cost in costs if cost is not None]) else None
 
     def project_name(self, project_id: str) -> str:
         return self.projects[project_id].name if project_id in self.projects else "another project"
@@ -95,7 +106,9 @@ class Swarm:
             case "ling.changed":
                 self.lings[agent_id] = Ling(**event.data)
             case "ling.removed":
-                self.lings.pop(agent_id, None)
+                if (ling := self.lings.pop(agent_id, None)) and ling.cost_usd:
+                    spent = self.spent_by_removed
+                    spent[ling.project] = spent.get(ling.project, 0) + ling.cost_usd
                 self._activity.pop(agent_id, None)
                 self._tasks = {id_: task for id_, task in self._tasks.items() if task.agent_id != agent_id}
             case "task.changed":

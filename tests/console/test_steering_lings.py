@@ -26,11 +26,15 @@ async def test_a_ling_stands_under_its_spawner_and_brings_its_family_to_the_top(
 async def test_a_permission_shows_its_command_exactly_and_always_holds_for_the_next_time(hive, console):
     permit = ["permit", "rm **/*.tmp # \x1b[2K`date`"]
     Puppets(hive).spawn("ada", task=steps(permit, permit, ["say", "Twice."]))
-    async with console() as ui:
+    async with console((120, 30)) as ui:
         await ui.sees("Permission", r"rm **/*.tmp # \x1b[2K`date`", "for this ling")
         await ui.press("down", "down", "enter")
         await ui.sees("stopped without")
         assert [ask["decision"] for ask in hive.call("hivemind", "history")["asks"]] == ["always"]
+        for key, listing in (("s", "Timeline"), ("A", "PickList")):
+            await ui.press(key)
+            await ui.sees("rm **/*.tmp", "`date`", within=listing)
+            await ui.press("escape")
 
 
 async def test_an_unconfirmed_prompt_is_sent_again_on_request(hive, console, monkeypatch):

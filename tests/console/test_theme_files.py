@@ -3,6 +3,7 @@ from textual.color import Color
 
 from hive_tui.console.look.catalogue import Catalogue
 from hive_tui.console.look.contrast import AA, contrast, is_dark
+from hive_tui.console.look.filters import nearest
 from hive_tui.core.data import shipped
 
 NAMES = sorted(path.stem for path in shipped("themes").glob("*.toml"))
@@ -22,14 +23,19 @@ def test_there_are_dark_and_light_themes_to_choose_from(tmp_path):
     assert not is_dark(palettes["daylight"].background)
 
 
+def in_256(colour):
+    return Color(*nearest(colour.rich_color).get_truecolor())
+
+
+@pytest.mark.parametrize("shown", [lambda colour: colour, in_256], ids=["true", "256"])
 @pytest.mark.parametrize("name", NAMES)
-def test_every_text_colour_can_be_read_on_every_ground(tmp_path, name):
+def test_every_text_colour_can_be_read_on_every_ground(tmp_path, name, shown):
     palette, least = Catalogue(tmp_path).palettes[name], 7 if name == "contrast" else AA
     faint = {
         (ink, ground): round(ratio, 2)
         for ink in INKS
         for ground in ("background", "surface", "selection")
-        if (ratio := contrast(getattr(palette, ink), getattr(palette, ground))) < least
+        if (ratio := contrast(shown(getattr(palette, ink)), shown(getattr(palette, ground)))) < least
     }
     assert faint == {}
 

@@ -53,16 +53,19 @@ async def test_the_console_follows_a_theme_file_as_it_is_saved(hive, console):
 
 @pytest.mark.parametrize("theme", ["honey", "daylight"])
 async def test_all_the_text_that_is_drawn_can_be_read(hive, console, theme):
-    hive.configure(console={"theme": theme})
+    hive.configure(console={"theme": theme, "open_asks": False})
     hive.spawn("ada", "sh", "-c", r"printf '\033[97mwhite \033[30mblack \033[0;2mdim'; exec cat")
     hive.call("hivemind", "shout", event_type="error", message="oh")
     async with console() as ui:
         await ui.sees("white black dim", "oh")
         assert faint_text(ui, "#tabs") | faint_text(ui, "TopBar") | faint_text(ui, "KeyBar") == set()
-        await ui.press("n")
-        await ui.sees("New ling")
-        assert faint_text(ui, "#box") == set()
+        for key, title in (("n", "New ling"), ("m", "Message")):
+            await ui.press(key)
+            await ui.sees(title)
+            assert faint_text(ui, "#box") == set()
+            await ui.press("escape")
         hive.call("hivemind", "ask", question="Use `uv`?", options=["yes"], timeout_ms=0)
-        await ui.press("escape", "a")
+        await ui.sees("1 waiting")
+        await ui.press("a")
         await ui.sees("Use uv?")
         assert faint_text(ui, "#box") == set()

@@ -11,7 +11,7 @@ from hive_tui.console.asks.question import QuestionReader
 from hive_tui.console.base import BaseApp
 from hive_tui.console.dialogs.page import Page
 from hive_tui.console.dialogs.picker import Picker
-from hive_tui.console.look.lines import age
+from hive_tui.console.look.lines import moment
 from hive_tui.console.look.prose import markdown_lines
 from hive_tui.console.picks import Pick
 from hive_tui.console.records import Ask
@@ -32,7 +32,7 @@ class PastAsk(Page):
 
 def history_picker(app: BaseApp) -> Picker:
     def read(ask: Ask) -> None:
-        app.push_screen(PastAsk(ask, f"{app.swarm.project_name(ask.project)} · {age(ask.created)} ago"))
+        app.push_screen(PastAsk(ask, f"{app.swarm.project_name(ask.project)} · {moment(ask.created)}"))
 
     async def search(query: str) -> list[Pick]:
         asks = [Ask(**row) for row in (await app.hub.call("hivemind", "history", query=query))["asks"]]
@@ -42,6 +42,7 @@ def history_picker(app: BaseApp) -> Picker:
                 partial(read, ask),
                 f"{ask.question} {ask.detail or ''}",
                 ask.decision or ask.status,
+                prose=not ask.is_permission,
             )
             for ask in asks
         ]

@@ -47,5 +47,7 @@ class Help(Dialog[None]):
         for id_, action in group.actions.items():
             keys = " ".join(shown(key) for key in self.hive.keymap.keys(id_))
             line = Text.assemble((f" {keys:<9} ", ink.key), (action.summary, ink.text))
-            rows.append((line, Text(id_ if line.cell_len + len(id_) < _WIDTH else "", ink.muted)))
+            name = Text(id_, ink.muted)
+            fits = line.cell_len + len(id_) < _WIDTH
+            rows += [(line, name)] if fits else [(line, Text()), (Text(), name)]
         return [spread(left, right, _WIDTH) for left, right in rows]

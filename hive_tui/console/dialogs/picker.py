@@ -11,6 +11,7 @@ from textual.widgets import Input
 from hive_tui.console.actions import Action, Group
 from hive_tui.console.dialogs.dialog import Dialog
 from hive_tui.console.look.lines import clip, spread
+from hive_tui.console.look.prose import glimpse
 from hive_tui.console.picks import Pick, narrowed
 from hive_tui.console.widgets.field import TextLine
 from hive_tui.console.widgets.rows import Rows
@@ -34,8 +35,11 @@ class PickList(Rows[Pick], can_focus=False):
 
     def draw(self, item: Pick, width: int) -> list[Text]:
         ink = self.hive.ink
-        left = Text.assemble((clip(item.label, width), ink.text))
-        left.append(" " * max(2, _DETAIL_AT - left.cell_len)).append(clip(item.detail, width), ink.muted)
+        left, detail = (
+            glimpse(words, width, ink, style) if item.prose else Text.assemble((clip(words, width), style))
+            for words, style in ((item.label, ink.text), (item.detail, ink.muted))
+        )
+        left.append(" " * max(2, _DETAIL_AT - left.cell_len)).append(detail)
         left.rstrip()
         return [spread(left, Text(clip(item.hint, 20), ink.accent), width)]
 

@@ -12,8 +12,8 @@ from hive_tui.console.actions import Action, Group
 from hive_tui.console.dialogs.dialog import Dialog
 from hive_tui.console.dialogs.page import Page
 from hive_tui.console.hub import Hub
-from hive_tui.console.look.lines import clock
-from hive_tui.console.look.prose import glimpse, markdown
+from hive_tui.console.look.lines import clip, clock, moment
+from hive_tui.console.look.prose import exact, glimpse, markdown
 from hive_tui.console.records import Ask, Ling, Shout, Task
 from hive_tui.console.swarm import News
 from hive_tui.console.widgets.rows import Rows
@@ -29,6 +29,8 @@ class Beat(NamedTuple):
     at: float
     kind: str
     text: str
+    detail: str = ""
+    """A permission's command or edit, which is no Markdown."""
 
 
 async def story(hub: Hub, ling: Ling) -> list[Beat]:
@@ -39,7 +41,7 @@ async def story(hub: Hub, ling: Ling) -> list[Beat]:
         beats.append(Beat(shout.at, shout.event_type, shout.message))
     for row in (await hub.call_for(ling, "hivemind", "history", limit=_MOST))["asks"]:
         ask = Ask(**row)
-        beats.append(Beat(ask.created, "asked", "\n\n".join(filter(None, [ask.question, ask.detail]))))
+        beats.append(Beat(ask.created, "asked", ask.question, ask.detail or ""))
         if ask.closed:
             beats.append(Beat(ask.closed, ask.status, ask.outcome))
     return beats
@@ -63,7 +65,8 @@ class Timeline(Rows[Beat]):
         ink = self.hive.ink
         line = Text.assemble((f"{clock(item.at)}  ", ink.muted), ink.tag(item.kind, 13))
         yours = item.kind in ("prompt", "answered")
-        return [line.append(glimpse(item.text, width - line.cell_len, ink, ink.bold if yours else ink.text))]
+        line.append(glimpse(item.text, width - line.cell_len, ink, ink.bold if yours else ink.text))
+        return [line.append(f" {clip(item.detail, width)}", ink.cyan) if item.detail else line]
 
     def empty(self) -> Text:
         return self.hive.hint(
@@ -73,9 +76,9 @@ class Timeline(Rows[Beat]):
     @on(Rows.Chosen)
     def action_read(self) -> None:
         if beat := self.current:
-            self.app.push_screen(
-                Page(beat.kind.capitalize(), markdown(beat.text, self.hive.ink), clock(beat.at))
-            )
+            ink = self.hive.ink
+            lines = [*markdown(beat.text, ink), *([Text(), *exact(beat.detail, ink)] if beat.detail else [])]
+            self.app.push_screen(Page(beat.kind.capitalize(), lines, moment(beat.at)))
 
 
 class Story(Dialog[None]):

@@ -88,7 +88,16 @@ def age(since: float) -> str:
 
 
 def clock(at: float) -> str:
-    return time.strftime("%H:%M:%S", time.localtime(at))
+    """In 8 cells. The time of day, or the day once that time could be taken for today's."""
+    return time.strftime("%b %d" if _long_ago(at) else "%H:%M:%S", time.localtime(at)).ljust(8)
+
+
+def moment(at: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S" if _long_ago(at) else "%H:%M:%S", time.localtime(at))
+
+
+def _long_ago(at: float) -> bool:
+    return time.time() - at > 20 * 3600
 
 
 def homely(path: str) -> str:

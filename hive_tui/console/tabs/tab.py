@@ -25,6 +25,9 @@ class Tab(Widget):
     def heard(self, news: News) -> None:
         """What has happened since the last call, which was 100 ms ago or more."""
 
+    def grow_older(self) -> None:
+        """Redraw what tells an age. Runs each second."""
+
     async def reveal(self, target: str) -> None:
         """Put the cursor on the thing with this id; `hive.go(NAME, target)` calls it after `load`."""
 

@@ -1,6 +1,7 @@
 """The top line: the project, the tabs, and how the swarm stands."""
 
 from collections import Counter
+from contextlib import suppress
 
 from rich.style import Style
 from rich.text import Text
@@ -8,8 +9,11 @@ from textual import events, getters
 from textual.widget import Widget
 
 from hive_tui.console.base import BaseApp
+from hive_tui.console.fetcher import Fetcher
 from hive_tui.console.look.lines import clip, money, spread
+from hive_tui.console.swarm import News
 from hive_tui.console.tabs import TABS
+from hive_tui.link.errors import HiveError
 
 
 class TopBar(Widget):
@@ -18,9 +22,25 @@ class TopBar(Widget):
     active = next(iter(TABS))
 
     def on_mount(self) -> None:
-        self.hive.changed.subscribe(
-            self, lambda news: self.refresh() if news.reloaded or news.has("ling.", "ask.") else None
-        )
+        self._recount = Fetcher(self, self._count_removed, lambda _: None)
+        self.hive.changed.subscribe(self, self._heard)
+
+    def _heard(self, news: News) -> None:
+        if news.reloaded or news.has("ling.removed"):
+            self._recount()
+        if news.reloaded or news.has("ling.", "ask."):
+            self.refresh()
+
+    async def _count_removed(self) -> None:
+        """Only the hub knows of those that went before the console opened."""
+        swarm = self.hive.swarm
+        for project in swarm.projects_here():
+            with suppress(HiveError):  # its folder may be gone, and the others still count
+                usage = await self.hive.hub.call("agent", "usage", directory=project.root)
+                if total := usage["total"]["cost_usd"]:
+                    listed = sum(ling["cost_usd"] or 0 for ling in usage["agents"])
+                    swarm.spent_by_removed[project.id] = total - listed
+                    self.refresh()
 
     def on_click(self, event: events.Click) -> None:
         if id_ := event.style.meta.get("action"):
@@ -64,8 +84,8 @@ class TopBar(Widget):
             for state in ("working", "idle", "blocked", "lost")
             if states[state]
         ]
-        costs = [ling.cost_usd for ling in lings if ling.cost_usd is not None]
-        return [*totals, Text(money(sum(costs)), ink.muted)] if costs else totals
+        spent = self.hive.swarm.spent()
+        return totals if spent is None else [*totals, Text(money(spent), ink.muted)]
 
     def _alerts(self) -> list[Text]:
         ink, alerts = self.hive.ink, []

@@ -51,6 +51,9 @@ class AgoraTab(Tab):
         if news.has("dialogue."):
             self._relist()
 
+    def grow_older(self) -> None:
+        self._list.grow_older()
+
     async def reveal(self, target: str) -> None:
         self._list.select(target)
 

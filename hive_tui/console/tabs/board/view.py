@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from hive_tui.console.base import BaseApp
+from hive_tui.console.look.lines import age
 from hive_tui.console.picks import Pick
 from hive_tui.console.records import Event
 from hive_tui.console.swarm import News
@@ -35,6 +36,7 @@ class BoardView(SearchTab):
         self.field = SearchField("/ filter")
         self._standing, self._reason = Static(classes="standing"), Static(classes="remark")
         self._sheet, self._on_sheet = Reader(id="card", classes="panel sheet"), ""
+        self._age = ""
         self._meanwhile: list[Event] | None = None
         yield Horizontal(self.field, self._standing, classes="bar")
         yield self._reason
@@ -76,6 +78,10 @@ class BoardView(SearchTab):
             self._meanwhile += changes
         if changes or news.has("ling."):
             self.narrow()
+
+    def grow_older(self) -> None:
+        if self.card and age(self.card.created) != self._age:
+            self._describe()
 
     def narrow(self) -> None:
         board, words = self.board, self.field.value.casefold().split()
@@ -152,5 +158,5 @@ class BoardView(SearchTab):
         )
         lines = card_lines(card, self.board, self.hive) if card else [advice]
         self._sheet.show(lines, keep_place=bool(card and card.id == self._on_sheet))
-        self._on_sheet = card.id if card else ""
+        self._on_sheet, self._age = (card.id, age(card.created)) if card else ("", "")
         self.refresh_bindings()

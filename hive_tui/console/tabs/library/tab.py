@@ -23,7 +23,7 @@ LIBRARY = Group(
     "library",
     "The Library tab",
     Action("prompt", "enter", "See the exact prompt that a spawn would get", "see prompt"),
-    Action("pick", "space", "Pick the role or stack the preset, or put it back", "pick"),
+    Action("pick", "space", "Pick the role or stack the preset, or undo it", "pick"),
     Action("kind", "t", "Show only roles, presets or seeds"),
     order=36,
 )

@@ -19,15 +19,15 @@ MEMORY = Group(
     "The Memory tab",
     Action("create", "c", "Add an entry", "add"),
     Action("edit", "e", "Edit the entry", "edit"),
-    Action("pin", "P", "Pin the entry, so that it never expires, or unpin it", "pin"),
-    Action("release", "x", "Release the entry from retrieval, or restore it", "release"),
+    Action("pin", "P", "Pin it, so that it never expires, or unpin it", "pin"),
+    Action("release", "x", "Release it from retrieval, or restore it", "release"),
     Action("promote", "plus,equals_sign", "Promote the entry: keep it longer", "promote"),
     Action("demote", "minus", "Demote the entry: keep it less long"),
-    Action("pollinate", "S", "Pollinate: share the entry with every project", "pollinate"),
+    Action("pollinate", "S", "Pollinate: share it with every project", "pollinate"),
     Action("edges", "enter", "Follow one of the entry's edges"),
     Action("type", "t", "Filter by type", runs="turn(0)"),
     Action("scope", "s", "Filter by scope", runs="turn(1)"),
-    Action("state", "v", "Show live, released, expired or superseded entries", runs="turn(2)"),
+    Action("state", "v", "Filter by state, such as released or expired", runs="turn(2)"),
     order=35,
 )
 
@@ -106,7 +106,12 @@ class MemoryTab(MemoryView):
     def action_edges(self) -> None:
         if entry := self.entry:
             picks = [
-                Pick(edge.preview, partial(self.reload, entry.other_end(edge)), hint=entry.tie(edge))
+                Pick(
+                    edge.preview,
+                    partial(self.reload, entry.other_end(edge)),
+                    hint=entry.tie(edge),
+                    prose=True,
+                )
                 for edge in entry.edges
             ]
             self.app.push_screen(Picker("Edges", picks))

@@ -9,6 +9,7 @@ from textual.widgets import Static
 
 from hive_tui.console.base import BaseApp
 from hive_tui.console.fetcher import Fetcher
+from hive_tui.console.look.lines import age
 from hive_tui.console.picks import Pick
 from hive_tui.console.swarm import News
 from hive_tui.console.tabs.memory.entries import TYPES, Brief, Entry, EntryList, Index
@@ -33,6 +34,7 @@ class MemoryView(SearchTab):
         self.list, self._sheet = EntryList(classes="panel side"), Reader(id="entry", classes="panel sheet")
         self._standing = Static(classes="foot")
         self.entry: Entry | None = None
+        self._ages = ("", "")
         self._wanted: str | None = None
         self._guest: str | None = None
         self._asked: object = None
@@ -67,6 +69,11 @@ class MemoryView(SearchTab):
             if kinds != {"entry.index"} or self.list.words:
                 self._relist()
 
+    def grow_older(self) -> None:
+        self.list.grow_older()
+        if self.entry and (age(self.entry.created), self.entry.life) != self._ages:
+            self._describe(keep_place=True)
+
     def narrow(self) -> None:
         self._limit = _PAGE
         self._relist()
@@ -85,7 +92,7 @@ class MemoryView(SearchTab):
     async def find(cls, app: BaseApp, query: str) -> list[Pick]:
         rows = (await app.hub.call("memory", "search", query=query, limit=8))["results"]
         return [
-            Pick(brief.preview, partial(app.go, cls.NAME, brief.id), hint=brief.type)
+            Pick(brief.preview, partial(app.go, cls.NAME, brief.id), hint=brief.type, prose=True)
             for brief in map(Brief.model_validate, rows)
         ]
 
@@ -164,10 +171,14 @@ class MemoryView(SearchTab):
         entry = self.entry = (
             Entry(**await self.hive.hub.call("memory", "get", id=brief.id, peek=True)) if brief else None
         )
-        entitle(self._sheet, "Entry", entry.id if entry else "")
-        same = bool(entry and before and entry.id == before.id)
-        self._sheet.show(entry_lines(entry, self.hive) if entry else [], keep_place=same)
+        self._describe(keep_place=bool(entry and before and entry.id == before.id))
         self.refresh_bindings()
+
+    def _describe(self, *, keep_place: bool) -> None:
+        entry = self.entry
+        self._ages = (age(entry.created), entry.life) if entry else ("", "")
+        entitle(self._sheet, "Entry", entry.id if entry else "")
+        self._sheet.show(entry_lines(entry, self.hive) if entry else [], keep_place=keep_place)
 
     async def _state(self) -> None:
         self._standing.update(

@@ -50,9 +50,9 @@ class SwarmTab(LingTab):
         yield self.feed
         yield self._filter
 
-    def on_mount(self) -> None:
-        for aging in (self.lings, self.prompts):  # ages and sparklines move on by themselves
-            self.set_interval(1, aging.grow_older)
+    def grow_older(self) -> None:
+        self.lings.grow_older()
+        self.prompts.grow_older()
 
     @property
     def ling(self) -> Ling | None:
