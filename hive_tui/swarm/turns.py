@@ -34,7 +34,7 @@ class Turns(Service):
             case Session(session_id, transcript):
                 self._lings.change(ling.id, session_id=session_id, transcript=transcript or ling.transcript)
             case Ready() if ling.turn == "starting":
-                self._lings.change(ling.id, turn="idle", dialog=None)
+                self._lings.change(ling.id, turn="idle")  # it may say so from behind a dialog
             case Prompted(text):
                 self._lings.change(ling.id, turn="working", dialog=None, hold=None, attention=None)
                 self._confirm(ling, prompts.task_named_in(text))

@@ -7,7 +7,9 @@ import subprocess
 
 import pytest
 
+from hive_tui.link.reporting import report
 from hive_tui.swarm import watcher
+from hive_tui.swarm.adapter import Hint
 from hive_tui.swarm.agents.native import Native
 from tests.rig.puppet import steps
 from tests.rig.puppets import Puppets
@@ -103,3 +105,16 @@ read escape; printf '\\033]2;hive:empty\\007'; cat""",
     assert hive.ling("lagging")["state"] == "working"
     monkeypatch.setattr(watcher, "FIRST_DOUBT_SECONDS", 0)
     hive.wait_state("lagging", "idle")
+
+
+def test_a_start_hook_does_not_wave_away_a_dialog_that_is_on_the_screen(hive, monkeypatch):
+    monkeypatch.setattr(Native, "read", lambda self, pane: Hint(dialog="a trust dialog"))
+    hive.script("hive-scripted", "exec cat")
+    hive.spawn("ada", agent="scripted")
+    hive.wait_state("ada", "blocked")
+    monkeypatch.setattr(watcher, "REDRAW_SECONDS", 1000)  # or the screen would soon put it back
+    report(hive.home, hive.token("ada"), {"event": "ready"}, wait=True)
+    assert hive.ling("ada")["state"] == "blocked"
+    monkeypatch.setattr(Native, "read", lambda self, pane: Hint("empty"))
+    hive.call("agent", "type", agent_id="ada", text="yes")
+    hive.wait_state("ada", "idle")
