@@ -153,7 +153,8 @@ class Watcher(Service):
     def _observe(self, ling: Ling, pane: Pane) -> None:
         adapter = self._adapters.of(ling)
         unconfirmed = "SELECT 1 FROM tasks WHERE agent_id = ? AND status = 'dispatched' AND delivery = 'sent'"
-        if adapter.hooked and (_is_active(pane) or self.store.value(unconfirmed, ling.id)):
+        # Only the screen tells that a dialog has gone, and a late tick may miss the pane's activity.
+        if adapter.hooked and (ling.dialog or _is_active(pane) or self.store.value(unconfirmed, ling.id)):
             self._stirring.add(ling.id)
         elif pane.screen is not None or not adapter.hooked:
             self._stirring.discard(ling.id)

@@ -116,5 +116,4 @@ def test_a_start_hook_does_not_wave_away_a_dialog_that_is_on_the_screen(hive, mo
     report(hive.home, hive.token("ada"), {"event": "ready"}, wait=True)
     assert hive.ling("ada")["state"] == "blocked"
     monkeypatch.setattr(Native, "read", lambda self, pane: Hint("empty"))
-    hive.call("agent", "type", agent_id="ada", text="yes")
     hive.wait_state("ada", "idle")
