@@ -18,13 +18,14 @@ from hive_tui.core.caller import Caller
 from hive_tui.hub.replying import Replying
 from hive_tui.link.connection import REQUEST_LIMIT
 from hive_tui.runtime import Hive
+from hive_tui.swarm.equipping import Equipping
 
 Context = ServerRequestContext[Any, Request]
 
 
 def mcp_endpoint(hive: Hive, replying: Replying) -> StreamableHTTPSessionManager:
     """Stateless, so that any hub can answer any request. The routes have put caller and key in its scope."""
-    dispatcher = hive.get(Dispatcher)
+    dispatcher, equipping = hive.get(Dispatcher), hive.get(Equipping)
 
     async def list_tools(
         context: Context, params: types.PaginatedRequestParams | None
@@ -41,6 +42,7 @@ def mcp_endpoint(hive: Hive, replying: Replying) -> StreamableHTTPSessionManager
         ]
         if hive.config.get(McpSettings).list_aliases:
             listed += _aliases(tools, caller)
+        equipping.listed(caller.id)
         return types.ListToolsResult(tools=listed)
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:

@@ -98,6 +98,8 @@ class Adapter:
     """Whether it reports its turns. If not, prompts are pasted as they are and count as sent."""
     ready_by_screen = False
     """For an agent that sends no `Ready` before its first prompt: an empty composer means ready."""
+    ready_before_tools = False
+    """For an agent that would begin a turn before its MCP servers have started."""
     ends_by_screen = True
     """Whether a turn may end with no hook, so that a screen at rest has to be believed."""
     human_only = False

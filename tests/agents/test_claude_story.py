@@ -158,7 +158,9 @@ def test_a_task_lasts_while_a_subagent_works_and_the_subagent_may_ask(hive, mode
     assert (done["status"], done["result"]) == ("stopped", "Done.")
 
 
-def test_a_role_narrows_its_own_tools_and_keeps_hives(hive, model):
+def test_a_role_narrows_its_own_tools_and_keeps_hives_however_slowly_they_load(hive, model):
+    bridge = hive.home.bin / "hive-bridge"
+    bridge.write_text(bridge.read_text().replace("\n", "\nsleep 1\n", 1))
     definition = hive.repo / ".claude/agents/reader.md"
     definition.parent.mkdir(parents=True)
     definition.write_text(

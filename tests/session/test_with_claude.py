@@ -11,7 +11,7 @@ from tests.rig.waiting import until
 
 pytestmark = pytest.mark.full
 
-# Not the SDK, whose import alone can outlast Claude's wait for a server on a busy machine.
+# Not the SDK, whose import alone takes seconds on a busy machine.
 ORACLE = """\
 import json, sys
 
@@ -28,6 +28,8 @@ for call in map(json.loads, sys.stdin):
     outcome = {"result": result} if result else {"error": {"code": -32601, "message": "Unknown"}}
     if "id" in call:
         print(json.dumps({"jsonrpc": "2.0", "id": call["id"], **outcome}), flush=True)
+    if call.get("method") == "tools/list":
+        open(f"{__file__}.listed", "w").close()
 """
 
 
@@ -80,12 +82,9 @@ mcpServers:
     hive.run("answer", hive.asks()[0]["ask_id"], "allow")
 
     model.on("Ask the oracle", Call("mcp__oracle__consult", {}), Say("It is 42."))
-    assert (
-        hive.spawn("ada", agent="claude", role="seer", permission_mode="manual", task="Ask the oracle")[
-            "warnings"
-        ]
-        == []
-    )
+    assert hive.spawn("ada", agent="claude", role="seer", permission_mode="manual")["warnings"] == []
+    until((hive.root / "oracle.py.listed").exists, 90)  # Claude Code begins a turn without waiting for it
+    hive.call("agent", "dispatch", agent_id="ada", prompt="Ask the oracle")
     request = model.heard("Ask the oracle")
     assert "haiku" in request.model
     assert "You consult the oracle." in request.system

@@ -10,7 +10,8 @@ import pytest
 
 from hive_tui.commands.dispatch import Dispatcher
 from hive_tui.link.errors import HiveError
-from hive_tui.swarm import courier
+from hive_tui.swarm import courier, equipping
+from hive_tui.swarm.agents.native import Scripted
 from hive_tui.swarm.tmux import Tmux
 from tests.rig.puppet import ask, shout, steps
 from tests.rig.puppets import Puppets
@@ -139,6 +140,19 @@ def test_a_prompt_that_no_hook_confirms_is_marked_and_not_sent_again_by_itself(h
     assert until(lambda: heard.read_text().count("hello")) == 1
     hive.call("agent", "retry", task_id=task_id)
     until(lambda: heard.read_text().count("hello") == 2)
+
+
+def test_a_first_prompt_waits_for_the_agent_to_load_its_tools_but_not_for_ever(hive, monkeypatch):
+    monkeypatch.setattr(Scripted, "ready_before_tools", True)
+    hive.script(
+        "hive-scripted", """printf '\\033]2;hive:empty\\007'; echo '{"event":"ready"}' | hive-hook; cat"""
+    )
+    task_id = hive.spawn("ada", agent="scripted", task="hello")["task_id"]
+    wait_task(hive, task_id, "note", "loading hive's tools")
+
+    monkeypatch.setattr(equipping, "PATIENCE_SECONDS", 0)
+
+    hive.wait_screen("ada", "hello")
 
 
 def test_a_report_that_overtakes_tmuxs_word_of_the_paste_still_closes_the_task(hive, monkeypatch):

@@ -56,6 +56,7 @@ class Claude(Adapter):
     install_hint = "install it with `npm install -g @anthropic-ai/claude-code`"
     tested_version = "2.1.358"
     rank = 10
+    ready_before_tools = True
     permission_modes = ("manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions")
     models = ("sonnet", "opus", "haiku")
     supports = frozenset({"model", "system_prompt", "agent_tools", "hooks", "mcp_servers"})
