@@ -108,7 +108,7 @@ def test_a_trust_dialog_blocks_until_the_human_answers_it(hive, model, claude):
 
     assert hive.wait_state("ada", "blocked")["reason"] == "a trust dialog; attach to answer it"
     assert not model.requests
-    move_pointer(lambda: hive.screen("ada"), lambda key: press(hive, key), "❯ No")
+    move_pointer(lambda: hive.screen("ada"), lambda key: press(hive, key), "❯ No", springs_back=True)
     press(hive, "Enter")
 
     model.heard("say hello")

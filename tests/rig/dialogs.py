@@ -13,10 +13,13 @@ from tests.rig.waiting import until
 QUIET_SECONDS = 2
 
 
-def move_pointer(screen, press, first):
-    """Returns once Down has taken the pointer off the `first` option. It may go on to any other."""
+def move_pointer(screen, press, first, springs_back=False):
+    """Returns once Down has taken the pointer off the `first` option. It may go on to any other.
+
+    In a dialog that `springs_back` an early key does move the pointer, for an instant, so none is pressed early.
+    """
     until(lambda: first in plain(screen()), 120, screen)
-    pressed = -QUIET_SECONDS
+    pressed = time.monotonic() if springs_back else -QUIET_SECONDS
 
     def moved():
         nonlocal pressed
