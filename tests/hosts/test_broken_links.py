@@ -49,8 +49,13 @@ def test_a_silent_link_holds_up_no_other_host_and_the_waiting_call_comes_back(hi
     hive.call("hivemind", "respond", ask_id=ask["ask_id"], decision="That one")
     bob = hive.spawn("bob", "sh", "-c", "echo alive; exec cat", host="well")
     hive.wait_screen("bob", "alive")
-    panes = hive.call("agent", "peek", agent_ids=[ada["agent_id"], bob["agent_id"]])["panes"]
-    assert [pane["live"] for pane in panes] == [False, True]
+
+    def live():
+        panes = hive.call("agent", "peek", agent_ids=[ada["agent_id"], bob["agent_id"]])["panes"]
+        return [pane["live"] for pane in panes]
+
+    # A look at several panes passes over any host that is slow just then, the sound one too.
+    until(lambda: live() == [False, True], explain=live)
     hive.wait_state("ada", "blocked")
     assert hive.spawn("cy", host="any", cwd="~")["host"] == "well"
 
@@ -67,12 +72,14 @@ def test_turns_prompts_and_a_kill_from_while_the_link_was_down_all_arrive_once(h
     ada = hive.spawn("ada", agent="scripted", host="far", cwd="~", task=first)
     hive.spawn("doomed", host="far", cwd="~")
     hive.call("hivemind", "respond", ask_id=hive.wait_asks()[0]["ask_id"], decision="allow")
-    until(lambda: feed(hive))
+    # Not until the feed has the shout: with its reply still on the way, the cut would leave ada waiting for it.
+    diary = far.disk / ada["agent_id"]
+    until(lambda: diary.read_text().count('["result"') == 2, 60, diary.read_text)
 
     far.link.cut()
     hive.wait_state("ada", "blocked")
     (far.disk / "go").touch()
-    until(lambda: list(far.disk.glob(".local/share/hive-host/*/spool/[0-9]*")))
+    until(lambda: any("Far done" in file.read_text() for file in far.place.spool.glob("[0-9]*")))
     hive.call("agent", "dispatch", agent_id="ada", prompt=steps(shout("completed", "second")))
     with pytest.raises(HiveError, match="killed when it is back"):
         hive.call("agent", "kill", agent_id="doomed")
@@ -82,7 +89,7 @@ def test_turns_prompts_and_a_kill_from_while_the_link_was_down_all_arrive_once(h
     hive.wait_state("ada", "idle")
     assert sorted(feed(hive)) == ["allowed", "second"]
     assert "Far done" in str(hive.call("agent", "collect", task_id=ada["task_id"]))
-    assert (far.disk / ada["agent_id"]).read_text().count('["prompt"') == 2
+    assert diary.read_text().count('["prompt"') == 2
     assert hive.wait_state("doomed", "exited")["reason"] == "killed"
 
 
@@ -99,6 +106,8 @@ def test_a_spawn_that_the_link_cuts_short_is_finished_and_a_reboot_loses_no_work
     far.link.mend()
     work = far.file(hive.wait_state("ada", "idle")["worktree"]) / "work.txt"
     until(lambda: work.exists() and work.read_text())
+    # Until the hub has heard of the paste, only the pane knows of it, and a reboot ends the pane.
+    until(lambda: hive.call("agent", "tasks")["tasks"][0]["delivery"] == "sent")
 
     far.reboot()
     hive.wait_state("ada", "lost")

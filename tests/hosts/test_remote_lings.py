@@ -1,5 +1,6 @@
 """A ling on another host is like any other."""
 
+import itertools
 import os
 import shutil
 from pathlib import Path
@@ -140,6 +141,7 @@ async def test_the_console_spawns_on_a_host_and_shows_its_link_break(hive, machi
         await ui.press("n")
         await ui.sees("Host", "far")
         ui.app.screen.query_one("#host").focus()
+        await ui.until(lambda: ui.app.focused and ui.app.focused.id == "host")
         await ui.press("right", "enter")
         await ui.until(lambda: hive.call("agent", "status")["agents"])
         await ui.sees("ling-1 @far", "shell@far", "idle")
@@ -158,7 +160,9 @@ def test_a_tick_is_one_tmux_call_however_many_lings(hive, machines):
     calls = far.disk / "calls"
     calls.write_text("")
     until(lambda: calls.read_text().count("list-panes") >= 3)
-    assert [call for call in calls.read_text().splitlines() if "list-panes -a" not in call] == []
+    # What comes before the first is the end of the tick that found them idle, which may set the status line.
+    ticks = itertools.dropwhile(lambda call: "list-panes -a" not in call, calls.read_text().splitlines())
+    assert [call for call in ticks if "list-panes -a" not in call] == []
 
 
 def test_any_is_the_freest_host_that_has_the_agent(hive, machines):

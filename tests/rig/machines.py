@@ -18,7 +18,6 @@ import psutil
 
 from hive_tui.link.place import Place
 from tests.rig.relay import Relay
-from tests.rig.user import has_ended
 from tests.rig.waiting import until
 
 SSHD = "/usr/sbin/sshd"
@@ -112,13 +111,26 @@ class Machine:
     def reboot(self):
         """All but its sshd ends, and /tmp is emptied."""
         self.link.cut()
-        ended = [process for process in self.processes() if process.pid != self._sshd.pid]
-        for process in ended:
-            with contextlib.suppress(psutil.Error):
-                process.kill()
-        until(lambda: all(map(has_ended, ended)))
+        self._cut_power(spare=self._sshd.pid)
         shutil.rmtree(self.place.runtime)
         self.link.mend()
+
+    def _cut_power(self, spare=None):
+        """Parents first, so that none lives to record its child's exit; and again for any that was being forked."""
+
+        def depth(process):
+            with contextlib.suppress(psutil.Error):
+                return len(process.parents())
+            return 0
+
+        def kill_all():
+            running = sorted((each for each in self.processes() if each.pid != spare), key=depth)
+            for process in running:
+                with contextlib.suppress(psutil.Error):
+                    process.kill()
+            return running
+
+        until(lambda: not kill_all(), explain=self.processes)
 
     def processes(self):
         """All that our sshd has started."""
@@ -131,9 +143,7 @@ class Machine:
 
     def close(self):
         self.link.close()
-        for process in self.processes():
-            with contextlib.suppress(psutil.Error):
-                process.kill()
+        self._cut_power()
         self._sshd.wait()
         for data in self.disk.glob(".local/share/hive-host/*"):
             shutil.rmtree(f"/tmp/hive-{os.getuid()}-{data.name}", ignore_errors=True)

@@ -15,11 +15,13 @@ class Relay:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self._ends, self._silenced, self._open = [], set(), True
+        self._switching = threading.Lock()
         threading.Thread(target=self._accept, daemon=True).start()
 
     def cut(self, silently=False):
         """Silently is as when a laptop sleeps: neither end is ever told."""
-        self._open = False
+        with self._switching:  # or a connection that is being made would escape the cut
+            self._open = False
         if silently:
             self._silenced.update(self._ends)
         else:
@@ -39,11 +41,12 @@ class Relay:
         with contextlib.suppress(OSError):
             while True:
                 near = self._listener.accept()[0]
-                if not self._open:
-                    near.close()
-                    continue
-                far = socket.create_connection(("127.0.0.1", self._far_port))
-                self._ends += [near, far]
+                with self._switching:
+                    if not self._open:
+                        near.close()
+                        continue
+                    far = socket.create_connection(("127.0.0.1", self._far_port))
+                    self._ends += [near, far]
                 for source, sink in ((near, far), (far, near)):
                     sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                     under_way = queue.SimpleQueue()
