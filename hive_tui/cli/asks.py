@@ -1,16 +1,14 @@
 """The ask queue without the console, and asks and shouts for scripts."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from hive_tui.cli.app import FREE_TEXT, app
-from hive_tui.cli.calling import call, from_anywhere, text_or_input
+from hive_tui.cli.calling import call, from_anywhere
 from hive_tui.cli.output import AsJson, age, print_json, print_table, say
 from hive_tui.core.text import visible
-from hive_tui.link.errors import HiveError
-
-_DAY_MS = 86_400_000
+from hive_tui.link.scripting import answer_to, text_or_input
 
 
 @app.command()
@@ -55,12 +53,11 @@ def ask(
     ] = None,
 ) -> None:
     """Ask the human, wait, and print the answer alone."""
-    result = call("hivemind", "ask", question=text_or_input(question), options=options, timeout_ms=_DAY_MS)
-    while result["status"] == "pending":
-        result = call("hivemind", "ask", despite_config=True, ask_id=result["ask_id"], timeout_ms=_DAY_MS)
-    if result["status"] == "dismissed":
-        raise HiveError("The question was dismissed without an answer.")
-    say(result["decision"])
+
+    def put(**params: Any) -> dict[str, Any]:
+        return call("hivemind", "ask", despite_config="ask_id" in params, **params)
+
+    say(answer_to(question, options, put))
 
 
 @app.command(context_settings=FREE_TEXT)

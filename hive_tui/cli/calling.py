@@ -41,17 +41,3 @@ def call(tool: str, command: str, /, *, despite_config: bool = False, **params: 
     for message in result.pop("inbox", ()):
         print(plain(f"[inbox] {message['from']}: {message['message']}"), file=sys.stderr)
     return result
-
-
-def text_or_input(text: str) -> str:
-    """`-` stands for standard input."""
-    if text != "-":
-        return text
-    from hive_tui.link.connection import REQUEST_LIMIT, TOO_LARGE
-
-    if len(given := sys.stdin.buffer.read(REQUEST_LIMIT + 1)) > REQUEST_LIMIT:
-        raise HiveError(TOO_LARGE)
-    try:
-        return given.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise HiveError("Standard input is not UTF-8 text; convert it first.") from None

@@ -7,10 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from hive_tui.cli.app import FREE_TEXT, app
-from hive_tui.cli.calling import call, text_or_input
+from hive_tui.cli.calling import call
 from hive_tui.cli.output import AsJson, age, print_json, print_table, say
 from hive_tui.core.caller import LOCAL
 from hive_tui.link.errors import HiveError
+from hive_tui.link.scripting import text_or_input
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A ling's name or id.")]
 _STYLES = {"working": "green", "asking": "bold yellow", "blocked": "red", "lost": "red", "exited": "dim"}

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from hive_tui.cli.app import app
-from hive_tui.cli.calling import call, text_or_input
+from hive_tui.cli.calling import call
 from hive_tui.cli.output import AsJson, Cell, age, print_json, print_table, say
+from hive_tui.link.scripting import text_or_input
 
 memory = typer.Typer(help="Store and find what the hive knows.", no_args_is_help=True)
 app.add_typer(memory, name="memory")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from hive_tui.hosts import facts
 from hive_tui.hosts.remote import RemoteHost
-from hive_tui.hosts.ssh import Refused, Ssh, last_words
+from hive_tui.hosts.ssh import Refused, Ssh, failure, last_words
 from hive_tui.link.errors import HiveError
 from hive_tui.workspace import programs
 
@@ -37,7 +37,7 @@ async def connected(
 
         async def ended() -> HiveError:
             await master.wait()
-            return ssh.failure(os.pread(log.fileno(), 1 << 16, 0).decode(errors="replace"))
+            return failure(ssh.target, os.pread(log.fileno(), 1 << 16, 0).decode(errors="replace"))
 
         try:
             if not await _says(master, b"hive is here"):
@@ -73,7 +73,7 @@ async def forward(host: RemoteHost, ssh: Ssh, socket: Path) -> None:
             "to yes in its sshd_config."
         )
     if done.code:
-        raise ssh.failure(done.errors)
+        raise failure(ssh.target, done.errors)
 
 
 async def _says(process: asyncio.subprocess.Process, words: bytes) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any
 
 from hive_tui.link.errors import HiveError
-from hive_tui.link.far import READY, unpack
+from hive_tui.link.far import READY, SPOOLED_PER_REPLY, unpack
 from hive_tui.link.wire import Json
 from hive_tui.workspace.hosts import HostDown
 
@@ -30,8 +30,10 @@ class Errands:
         self._numbers = itertools.count()
         self._waiting: dict[int, asyncio.Future[Json | None]] = {}
         self._input: asyncio.StreamWriter | None = None
-        self.taken: set[str] = set()
+        self._taken: set[str] = set()
         """Spooled files that are in the store, and that the host has not been told to delete yet."""
+        self.behind = False
+        """The last reply had no room for all that is spooled."""
 
     @contextlib.asynccontextmanager
     async def open(self, argv: Sequence[str]) -> AsyncIterator[asyncio.Task[str]]:
@@ -54,8 +56,8 @@ class Errands:
     async def do(self, what: str, arguments: Sequence[object], seconds: float) -> Any:
         reply, number = None, next(self._numbers)
         if self._input:
-            errand = {"number": number, "do": what, "arguments": arguments, "taken": list(self.taken)}
-            self.taken = set()
+            errand = {"number": number, "do": what, "arguments": arguments, "taken": list(self._taken)}
+            self._taken = set()
             self._waiting[number] = asyncio.get_running_loop().create_future()
             self._input.write(json.dumps(errand, default=str).encode() + b"\n")
             try:
@@ -86,7 +88,8 @@ class Errands:
                 reply = json.loads(line)
                 for name, content in reply["spooled"].items():
                     self._replay(unpack(content), self._host_name)
-                    self.taken.add(name)
+                    self._taken.add(name)
+                self.behind = len(reply["spooled"]) == SPOOLED_PER_REPLY
                 if (waiting := self._waiting.get(reply["number"])) and not waiting.done():
                     waiting.set_result(reply)
         finally:

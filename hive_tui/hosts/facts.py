@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from hive_tui import link
-from hive_tui.hosts.ssh import FAILED, Refused, Ssh, last_words
+from hive_tui.hosts.ssh import FAILED, Refused, Ssh, failure, last_words
 from hive_tui.swarm.adapters import built_in
 from hive_tui.workspace import programs
 
@@ -48,7 +48,7 @@ async def visit(ssh: Ssh, argv: Sequence[str], folder: str = "", install: bool =
     )
     done = await programs.run(argv, None, ssh.environment, script.encode())
     if done.code == FAILED:
-        raise ssh.failure(done.errors)
+        raise failure(ssh.target, done.errors)
     if done.code == 127 or "it has Python" in done.errors:
         raise Refused(
             f"{ssh.target} needs python3, 3.9 or newer ({last_words(done.errors)}); install it there."

@@ -13,7 +13,7 @@ from typing import Any
 from hive_tui.config.sections.hosts import HostSettings
 from hive_tui.hosts.errands import Errands
 from hive_tui.hosts.facts import Facts
-from hive_tui.hosts.ssh import last_words
+from hive_tui.hosts.ssh import NO_SESSION, failure, for_any_shell, last_words
 from hive_tui.link.errors import HiveError
 from hive_tui.link.far import pack, unpack
 from hive_tui.link.place import Place
@@ -74,10 +74,10 @@ class RemoteHost(Host):
         return self._settings().copy_included
 
     def logged_in(self, argv: Sequence[str]) -> list[str]:
-        return [self.facts.shell, "-l", "-c", f"exec {shlex.join(argv)}"]
+        return [self.facts.shell, "-l", "-c", f"exec {for_any_shell(argv)}"]
 
     def on_terminal(self, argv: Sequence[str], ask_queue: Path) -> list[str]:
-        there = shlex.join(["sh", "-c", _WITH_KNOWN_TERMINAL, "sh", *argv])
+        there = for_any_shell(["sh", "-c", _WITH_KNOWN_TERMINAL, "sh", *argv])
         script = Path(__file__).with_name("attach.sh")
         return [
             "/bin/sh",
@@ -100,8 +100,10 @@ class RemoteHost(Host):
             variables = {"GIT_SSH_COMMAND": command, "GIT_SSH_VARIANT": "simple"}
             try:
                 yield GitRoute(f"hive-host:{path}", shlex.quote(self.facts.programs["git"]), variables)
-            except HiveError:
+            except HiveError as error:
                 await self._do("nothing")  # which says so if the link is the cause
+                if NO_SESSION in str(error):
+                    raise failure(self.name, NO_SESSION) from None
                 raise
 
     def tmux_program(self, environment: Mapping[str, str]) -> str | None:
@@ -180,7 +182,9 @@ class RemoteHost(Host):
     async def working(self, riding: list[str]) -> AsyncIterator[asyncio.Task[str]]:
         """For as long as a connection lasts. The task ends when errands can no longer be done, and says why."""
         errands = Errands(self.name, self._replay)
-        async with errands.open([*riding, "-T", "host", shlex.join(self.link_program("far"))]) as listening:
+        async with errands.open(
+            [*riding, "-T", "host", for_any_shell(self.link_program("far"))]
+        ) as listening:
             try:
                 with contextlib.suppress(HostDown):
                     await errands.do(
@@ -193,12 +197,12 @@ class RemoteHost(Host):
 
     async def fetch_spool(self) -> None:
         await self._do("nothing")
-        while self._errands.taken:
+        while self._errands.behind:
             await self._do("nothing")
 
     def _ssh(self) -> list[str]:
         if self.riding is None:
-            raise HostDown(f"The link to {self.name} is down. {self.problem}")
+            raise HostDown(f"The link to {self.name} is down. {self.problem or 'It has only just broken.'}")
         return self.riding
 
     async def _do(self, what: str, *arguments: object, seconds: float = 30) -> Any:

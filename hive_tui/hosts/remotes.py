@@ -31,6 +31,11 @@ from hive_tui.workspace.checkout import some
 from hive_tui.workspace.hosts import Hosts
 
 FIRST_PAUSE, LONGEST_PAUSE, PAUSE_AFTER_REFUSAL = 0.25, 15.0, 300.0
+# A worktree that could not be read was left in place, and a stash outlives the ling that made it.
+_WORK_LEFT = """
+find worktrees -mindepth 2 -maxdepth 2 | sed 's/^/the worktree /'
+for each in repositories/*; do git --git-dir="$each" show-ref -q --verify refs/stash && echo "a stash in $each"; done
+"""
 Listen = Callable[[Path, str], AbstractAsyncContextManager[object]]
 
 
@@ -141,12 +146,8 @@ class Remotes(Service):
                     await self._endings.remove(ling, force=True)
                 await self._stations.tmux(name).shut_down()
                 await host.delete(host.place.runtime)
-                # A worktree that could not be read was left in place, and needs its repository.
-                left = await host.run(
-                    ["find", "worktrees", "-maxdepth", "2", "-mindepth", "2"], host.place.data
-                )
-                if left.output:
-                    warnings.append(f"{host.place.data} on {name} still holds a worktree, and is left.")
+                if left := (await host.run(["sh", "-c", _WORK_LEFT], host.place.data)).text.splitlines():
+                    warnings.append(f"{host.place.data} on {name} still holds {left[0]}, and is left.")
                 else:
                     await host.delete(host.place.data)
             await self._forget(name)

@@ -2,23 +2,29 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from hive_tui.core.text import one_line
 from hive_tui.link.errors import HiveError
 
 FAILED = 255
-# These go over the user's config. A silent link is given up after about ten seconds.
+NO_SESSION = "Session open refused"
+# These go over the user's config. A silent link is given up after about ten seconds. A quiet ssh names no cause.
 _OPTIONS = (
     "BatchMode=yes", "StrictHostKeyChecking=yes", "ConnectTimeout=10", "ServerAliveInterval=2",
     "ServerAliveCountMax=4", "ControlPersist=no", "ClearAllForwardings=yes", "RemoteCommand=none",
-    "PermitLocalCommand=no",
+    "PermitLocalCommand=no", "LogLevel=INFO",
 )  # fmt: skip
 _CAUSES = {
     "IDENTIFICATION HAS CHANGED": "The host key of {0} has changed; find out why before you trust the new one.",
     "Host key verification failed": "The host key of {0} is not known; run `ssh {0}` once to check and accept it.",
     "Permission denied (": "{0} refused your key; add it with `ssh-copy-id {0}`, or load it with `ssh-add`.",
+    "Too many authentication failures": (
+        "{0} refused all the keys that ssh got to try; name the right one with IdentityFile and IdentitiesOnly "
+        "in your ssh config."
+    ),
+    NO_SESSION: "{0} allows a connection too few sessions; set MaxSessions to 10 in its sshd_config.",
     "Could not resolve hostname": "There is no machine {0}; check the name, or your ssh config.",
 }
 
@@ -53,12 +59,18 @@ class Ssh:
             "-oBatchMode=yes",
         ]
 
-    def failure(self, errors: str) -> HiveError:
-        for sign, sentence in _CAUSES.items():
-            if sign in errors:
-                return (HiveError if "resolve" in sign else Refused)(sentence.format(self.target))
-        said = last_words(errors) or "the connection ended"
-        return HiveError(f"ssh cannot reach {self.target} ({said}); check that `ssh {self.target}` works.")
+
+def failure(target: str, errors: str) -> HiveError:
+    for sign, sentence in _CAUSES.items():
+        if sign in errors:
+            return (HiveError if "resolve" in sign else Refused)(sentence.format(target))
+    said = last_words(errors) or "the connection ended"
+    return HiveError(f"ssh cannot reach {target} ({said}); check that `ssh {target}` works.")
+
+
+def for_any_shell(argv: Iterable[str]) -> str:
+    """A host's login shell reads this. `shlex.join` would leave `=word` bare, which zsh takes for a program."""
+    return " ".join("'" + word.replace("'", "'\"'\"'") + "'" for word in argv)
 
 
 def last_words(errors: str) -> str:

@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 # Where a login puts things. None of it is a secret.
@@ -18,7 +19,7 @@ def arrive(folder: str, programs: list[str], files: dict[str, str]) -> None:
     shell = os.environ.get("SHELL", "/bin/sh")
     shell = "/bin/sh" if shell.endswith("csh") else shell  # which cannot take both -l and -c
     # Agents are mostly installed in folders that only a login puts on PATH.
-    login = dict(line.partition("=")[::2] for line in _said(shell, "-l", "-c", "env").splitlines())
+    login = dict(line.partition("=")[::2] for line in _said(shell, "-l", "-c", "echo; env").splitlines())
     basics = {name: value for name, value in {**os.environ, **login}.items() if name in _BASICS}
     found = {name: path for name in programs if (path := shutil.which(name, path=basics.get("PATH")))}
     asked = {"tmux": "-V", "git": "--version"}
@@ -44,4 +45,8 @@ def arrive(folder: str, programs: list[str], files: dict[str, str]) -> None:
 
 
 def _said(*argv: str) -> str:
-    return os.fsdecode(subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True).stdout)
+    # Not a pipe, which anything that a login starts in the background would hold open.
+    with tempfile.TemporaryFile() as output:
+        subprocess.run(argv, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.DEVNULL)
+        output.seek(0)
+        return os.fsdecode(output.read())

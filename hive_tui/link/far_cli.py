@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import functools
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -13,13 +15,14 @@ from .client import Client
 from .errors import HiveError
 from .line import Line
 from .place import Place
+from .scripting import answer_to, command_and_arguments, text_or_input
 from .wire import Json
 
-_DAY_MS = 86_400_000
+_OWN_OPTION = {"ask": "--option", "shout": "--to"}
 
 
 def run(place: Place, words: Sequence[str]) -> None:
-    given = _parser().parse_args(words)
+    given = _parser().parse_args(_text_last(words))
     try:
         given.run(Client(Line(place, os.environ.get("HIVE_TOKEN") or "none")), given)
     except HiveError as error:
@@ -48,44 +51,42 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _text_last(words: Sequence[str]) -> list[str]:
+    """Only a command's own options are options, so that its text may begin with a dash."""
+    if not words or words[0] not in _OWN_OPTION:
+        return list(words)
+    own, options, texts, rest = _OWN_OPTION[words[0]], [], [], iter(words[1:])
+    for word in rest:
+        if word == "--":
+            texts += list(rest)
+        elif word == own:
+            options.append(own if (value := next(rest, None)) is None else f"{own}={value}")
+        elif word == "--help" or word.startswith(f"{own}="):
+            options.append(word)
+        else:
+            texts.append(word)
+    return [words[0], *options, "--", *texts]
+
+
 def _ask(client: Client, given: argparse.Namespace) -> None:
-    result = _hivemind(
-        client, "ask", question=_text(given.question), options=given.option, timeout_ms=_DAY_MS
-    )
-    while result["status"] == "pending":
-        result = _hivemind(client, "ask", ask_id=result["ask_id"], timeout_ms=_DAY_MS)
-    if result["status"] == "dismissed":
-        raise HiveError("The question was dismissed without an answer.")
-    print(result["decision"])
+    print(_printable(answer_to(given.question, given.option, functools.partial(_hivemind, client, "ask"))))
 
 
 def _shout(client: Client, given: argparse.Namespace) -> None:
-    _hivemind(client, "shout", event_type=given.event, message=_text(given.message), to=given.to)
+    _hivemind(client, "shout", event_type=given.event, message=text_or_input(given.message), to=given.to)
 
 
 def _call(client: Client, given: argparse.Namespace) -> None:
-    command, params = given.command, given.json
-    if command and params is None and (command == "-" or command.lstrip().startswith(("{", "["))):
-        command, params = None, command
-    try:
-        arguments = json.loads(_text(params or "{}"))
-    except (ValueError, RecursionError):
-        arguments = None
-    if not isinstance(arguments, dict):
-        raise HiveError('The parameters should be one JSON object; write them as \'{"name": "value"}\'.')
-    print(json.dumps(client.call(given.tool, command, arguments), ensure_ascii=False, indent=2))
+    result = client.call(given.tool, *command_and_arguments(given.command, given.json))
+    print(json.dumps(result, ensure_ascii=False, indent=2))
 
 
 def _hivemind(client: Client, command: str, **params: Any) -> Json:
     result = client.call("hivemind", command, params)
     for message in result.get("inbox", ()):
-        shown = f"[inbox] {message['from']}: {message['message']}"
-        print("".join(each for each in shown if each.isprintable() or each in "\n\t"), file=sys.stderr)
+        print(_printable(f"[inbox] {message['from']}: {message['message']}"), file=sys.stderr)
     return result
 
 
-def _text(word: str) -> str:
-    try:
-        return sys.stdin.buffer.read().decode("utf-8-sig") if word == "-" else word
-    except UnicodeDecodeError:
-        raise HiveError("Standard input is not UTF-8 text; convert it first.") from None
+def _printable(text: str) -> str:
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)

@@ -20,6 +20,7 @@ from hive_tui.swarm.lings import Lings
 from hive_tui.swarm.panes import Pane
 from hive_tui.swarm.stations import Stations
 from hive_tui.swarm.tasks import Tasks
+from hive_tui.workspace.hosts import HostDown
 
 
 class Launching(Service):
@@ -79,13 +80,20 @@ class Launching(Service):
                 )
         try:
             await self.launch(ling.id, environment)
+        except HostDown:
+            # Its pane may be open already, so it must not count as ended.
+            self._requeue(ling)
+            raise HostDown(f"The link to {ling.host} broke, so {ling.name} starts when it is back.") from None
         except HiveError:
             self._lings.change(ling.id, life=ling.life, killed=ling.killed, exit_code=ling.exit_code)
             raise
+        self._requeue(ling)
+        return self._lings.get(ling.id)
+
+    def _requeue(self, ling: Ling) -> None:
         with self.store.transaction():
             for task in self._tasks.undeliverable(ling.id):
                 self._tasks.requeue(task)
-        return self._lings.get(ling.id)
 
     async def _open(self, ling: Ling, inherited: Mapping[str, str]) -> Pane:
         host, tmux = self._stations.host(ling), self._stations.tmux(ling.host)

@@ -8,6 +8,7 @@ import pytest
 
 from hive_tui import link
 from hive_tui.link.errors import HiveError
+from tests.rig.machines import keygen
 from tests.rig.waiting import until
 
 
@@ -37,7 +38,10 @@ def test_a_host_behind_a_jump_host_is_added_listed_and_removed_without_a_trace(h
 def test_what_is_wrong_with_a_host_is_named_and_the_host_is_not_kept(hive, machines):
     machines.start("stranger")
     machines.known_hosts.write_text("")
-    machines.start("locked").authorized_keys.write_text("")
+    machines.start("locked", via="ProxyCommand none\nLogLevel QUIET").authorized_keys.write_text("")
+    keygen(hive.root / "wrong_key")
+    machines.start("impatient", via=f"ProxyCommand none\nIdentityFile {hive.root}/wrong_key", MaxAuthTries=1)
+    machines.start("cramped", MaxSessions=1)
     bare = machines.start("bare")
     (bare.disk / ".profile").write_text("PATH=$HOME/bin\n")
     for program in ("env", "git"):
@@ -53,6 +57,8 @@ def test_what_is_wrong_with_a_host_is_named_and_the_host_is_not_kept(hive, machi
     for target, cause in {
         "stranger": "host key of stranger is not known",
         "locked": "locked refused your key",
+        "impatient": "impatient refused all the keys",
+        "cramped": "cramped allows a connection too few sessions",
         "bare": "bare has no tmux;",
         "snakeless": "snakeless needs python3",
         "strict": "AllowStreamLocalForwarding",

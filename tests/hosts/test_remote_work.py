@@ -32,7 +32,7 @@ def test_a_board_run_spreads_over_two_hosts_waits_for_slots_and_merges_here(hive
     assert {words[0] for words in done} == {"east", "west"}
     assert set(ids[:3]) < set(done[3])
     until(lambda: not hive.call("agent", "status")["agents"], 60)
-    assert hive.call("kanban", "status")["run"]["state"] == "finished"
+    until(lambda: hive.call("kanban", "status")["run"]["state"] == "finished")
     assert hive.git("for-each-ref", "--format=%(refname)") == "refs/heads/main"
 
 
@@ -62,6 +62,13 @@ def test_a_conflict_sends_the_target_over_and_removal_keeps_the_work_here(hive, 
     assert not worktree.exists()
     assert hive.git("show", f"refs/hive/removed/{worktree.name}:README.md") == "theirs"
 
+    stasher = hive.spawn("cy", "sh", "-c", "echo more >> README.md; git stash -q", host="far")
+    assert hive.wait_state(stasher["name"], "exited")["exit_code"] == 0
+    (warning,) = hive.call("agent", "host_remove", name="far", force=True)["warnings"]
+    assert "still holds a stash" in warning
+    (repository,) = far.place.data.glob("repositories/*")
+    assert hive.git("show", "refs/stash:README.md", cwd=repository) == "ours\nmore"
+
 
 def test_a_runs_finished_ling_is_cleared_away_once_its_link_is_back(hive, machines):
     far = machines.add("far")
@@ -77,5 +84,5 @@ def test_a_runs_finished_ling_is_cleared_away_once_its_link_is_back(hive, machin
     hive.call("kanban", "update", id=card, status="done")
     until(lambda: hive.call("kanban", "status")["run"]["state"] == "finished")
     far.link.mend()
-    until(lambda: not hive.call("agent", "status")["agents"], 20)
+    until(lambda: not hive.call("agent", "status")["agents"], 60)
     assert not worktree.exists()

@@ -50,8 +50,9 @@ class Planning(Service):
             return
         here = Checkout(self.hive.get(Hosts).local, draft.cwd, draft.environment)
         if not (top := await here.text("rev-parse", "--show-toplevel", check=False)):
+            instead = f"name a directory on {draft.host.name} with `cwd`" * draft.host.remote
             raise HiveError(
-                f"{draft.cwd} is not in a git checkout; run `git init`, or spawn without a worktree."
+                f"{draft.cwd} is not in a git checkout; run `git init`, or {instead or 'spawn without a worktree'}."
             )
         base, target = await self._base(here, order.base)
         if not order.base and await here.text("status", "--porcelain", "--untracked-files=no"):
