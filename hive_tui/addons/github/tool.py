@@ -13,7 +13,9 @@ from hive_tui.addons.github.api import (
     Paged,
     Repository,
     origin,
+    part,
     picked,
+    rows,
 )
 from hive_tui.addons.github.source import Result
 
@@ -40,7 +42,7 @@ async def pull_requests(context: Context, params: Listing) -> Result:
     found, more = await repo.listed(repo.url("pulls", state=params.state), params)
     return {
         "untrusted": UNTRUSTED,
-        "pull_requests": [picked(each, *_PULL) for each in found],
+        "pull_requests": [picked(each, *_PULL) for each in rows(found)],
         "next_page": more,
     }
 
@@ -51,7 +53,7 @@ async def pull_request(context: Context, params: NumberedPages) -> Result:
     repo = await Repository.of(context, params)
     found = picked(await repo.get("pulls", params.number), *_PULL, "body", "merged", "mergeable")
     files, more = await repo.listed(repo.url("pulls", params.number, "files"), params)
-    patches = [picked(each, "filename", "status", "patch") for each in files]
+    patches = [picked(each, "filename", "status", "patch") for each in rows(files)]
     return {"untrusted": UNTRUSTED, **found, "files": patches, "next_page": more}
 
 
@@ -60,15 +62,17 @@ async def issues(context: Context, params: Listing) -> Result:
     """The issues. A page may be short, since GitHub counts pull requests among them."""
     repo = await Repository.of(context, params)
     found, more = await repo.listed(repo.url("issues", state=params.state), params)
-    rows = [picked(each, *_ISSUE) for each in found if "pull_request" not in each]
-    return {"untrusted": UNTRUSTED, "issues": rows, "next_page": more}
+    listed = [picked(each, *_ISSUE) for each in rows(found) if "pull_request" not in each]
+    return {"untrusted": UNTRUSTED, "issues": listed, "next_page": more}
 
 
 @github.command(reads=True)
 async def issue(context: Context, params: Numbered) -> Result:
     """One issue."""
     found = await (await Repository.of(context, params)).get("issues", params.number)
-    labels = [label if isinstance(label, str) else label["name"] for label in found["labels"]]
+    labels = [
+        label if isinstance(label, str) else part(label, "name", str) for label in part(found, "labels", list)
+    ]
     return {"untrusted": UNTRUSTED, **picked(found, *_ISSUE, "body", "comments"), "labels": labels}
 
 
@@ -86,7 +90,11 @@ async def comments(context: Context, params: Comments) -> Result:
         repo.url("pulls" if params.review else "issues", params.number, "comments"), params
     )
     facts = ("user.login", "created_at", "body", *(("path", "line") if params.review else ()))
-    return {"untrusted": UNTRUSTED, "comments": [picked(each, *facts) for each in found], "next_page": more}
+    return {
+        "untrusted": UNTRUSTED,
+        "comments": [picked(each, *facts) for each in rows(found)],
+        "next_page": more,
+    }
 
 
 class NewIssue(InRepository):
@@ -158,7 +166,7 @@ async def publish(context: Context, params: Publish) -> Result:
     head = f"{pushed_to.partition('/')[0]}:{branch}"
     title = params.title or (ling["task"] or name).strip().partition("\n")[0][:100] or name
     # Asked first, so that a missing gh or login stops us before anything has changed.
-    existing = await repo.get("pulls", head=head)
+    existing = rows(await repo.get("pulls", head=head))
     if work["uncommitted"]:
         await context.call("git", "commit", directory=folder, message=title, all=True)
         now = await context.call("agent", "diff", agent_id=work["agent_id"])
@@ -175,5 +183,5 @@ async def publish(context: Context, params: Publish) -> Result:
 
 
 async def _open_pull(repo: Repository, base: str | None, **fields: object) -> Result:
-    base = base or (await repo.get())["default_branch"]
+    base = base or part(await repo.get(), "default_branch", str)
     return picked(await repo.send("POST", "pulls", base=base, **fields), *_PULL)

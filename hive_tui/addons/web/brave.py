@@ -48,5 +48,5 @@ def search(
             for each in (answer.get("web") or {}).get("results", [])
         ]
         return results, bool((answer.get("query") or {}).get("more_results_available"))
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError, AttributeError) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError, TypeError, AttributeError) as error:
         raise HiveError(f"Brave gave no usable answer ({type(error).__name__}); try again.") from None
