@@ -143,6 +143,7 @@ def _read(path: Path) -> ArchiveFile:
             clean_tags(entry.tags)
             if not checked_text(entry.content, "An entry").strip():
                 raise HiveError(f"Entry {entry.id} is empty.")
+        archive.notes = [note.checked() for note in archive.notes]
     except OSError as error:
         raise HiveError(f"{path} cannot be read ({error.strerror}); check the path.") from None
     except UnicodeDecodeError:

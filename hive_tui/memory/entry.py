@@ -146,6 +146,6 @@ def clean_tags(tags: Iterable[str]) -> list[str]:
         pieces = [given] if given.startswith(SOURCE_TAG) else re.split(r"[,\n]", given.lower())
         for tag in filter(None, (" ".join(plain(piece).split()) for piece in pieces)):
             cleaned[tag] = None
-            if len(tag) > LONGEST_TAG or len(cleaned) > MOST_TAGS:
+            if len(tag) > LONGEST_TAG or len(cleaned) - (GLOBAL_TAG in cleaned) > MOST_TAGS:
                 raise HiveError(f"An entry may have {MOST_TAGS} tags of {LONGEST_TAG} characters; use fewer.")
     return list(cleaned)

@@ -2,12 +2,14 @@
 
 import time
 from dataclasses import dataclass
+from typing import Self
 
 from pydantic import BaseModel
 
 from hive_tui.core.caller import Caller
 from hive_tui.core.problems import choices
 from hive_tui.link.errors import HiveError
+from hive_tui.memory.entries import AMONG
 from hive_tui.memory.entry import MAX_BYTES, checked_text
 from hive_tui.memory.search.records import Ranking, Text
 from hive_tui.memory.search.service import Search
@@ -24,6 +26,10 @@ class Note(BaseModel):
     author: str
     updated: float
     content: str
+
+    def checked(self) -> Self:
+        checked_text(self.content, "A note")
+        return self.model_copy(update={"name": _checked(self.name)})
 
 
 @dataclass(frozen=True)
@@ -75,8 +81,7 @@ class Notes(Service):
         return self.save(note)
 
     def save(self, note: Note) -> Note:
-        note = note.model_copy(update={"name": _checked(note.name)})
-        checked_text(note.content, "A note")
+        note = note.checked()
         with self.store.transaction():
             self.store.run(
                 "INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?)", *note.model_dump().values()
@@ -112,8 +117,8 @@ class Notes(Service):
         return await self._search.rank(collections, query, limit)
 
     def list(self, caller: Caller, shared: bool | None) -> list[Listed]:
-        sql = """SELECT name, owner, length(CAST(content AS BLOB)), author, updated FROM notes
-                 WHERE project = ? AND owner IN (SELECT value FROM json_each(?)) ORDER BY owner = '', name"""
+        sql = f"""SELECT name, owner, length(CAST(content AS BLOB)), author, updated FROM notes
+                 WHERE project = ? AND owner {AMONG} ORDER BY owner = '', name"""
         rows = self.store.run(sql, caller.project.id, _owners(caller, shared))
         return [
             Listed(name, whose == SHARED, size, author, updated)

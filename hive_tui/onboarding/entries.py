@@ -143,7 +143,7 @@ class HookEntry:
         else:
             hook = {"type": "command", "command": self._command(), "timeout": 30}
             group = {"matcher": "startup|resume|clear|compact", "hooks": [hook]}
-            file.put(["hooks", "SessionStart", len(file.get(["hooks", "SessionStart"]) or [])], group)
+            file.put(["hooks", "SessionStart", file.length(["hooks", "SessionStart"])], group)
         return file.save()
 
     def remove(self) -> bool:
@@ -157,9 +157,9 @@ class HookEntry:
 
 
 def _find_hook(file: UserFile) -> list[Key] | None:
-    for group in range(len(file.get(["hooks", "SessionStart"]) or [])):
+    for group in range(file.length(["hooks", "SessionStart"])):
         hooks: list[Key] = ["hooks", "SessionStart", group, "hooks"]
-        for index in range(len(file.get(hooks) or [])):
+        for index in range(file.length(hooks)):
             if _HOOK_MODULE in str(file.get([*hooks, index, "command"])):
                 return [*hooks, index]
     return None

@@ -50,6 +50,12 @@ class UserFile:
             value = value[key]
         return value
 
+    def length(self, keys: Sequence[Key]) -> int:
+        """Of a list, which may be absent."""
+        if found := self.get(keys):
+            self.get([*keys, 0])  # refuses what is no list
+        return len(found or ())
+
     def put(self, keys: Sequence[Key], value: Any) -> None:
         if self.get(keys) != value:
             self._use(

@@ -53,6 +53,6 @@ def write(path: Path, cards: Sequence[Card], force: bool) -> None:
             with path.open(encoding="utf-8-sig", errors="replace") as earlier:
                 if earlier.read(len(form.MARK)) not in ("", form.MARK):
                     raise HiveError(f"{path} is not an earlier export; name another file, or use force.")
-        write_whole(path, form.write(cards).encode(), 0o644)
+        write_whole(path, form.write(cards).encode(), path.stat().st_mode & 0o777 if path.exists() else None)
     except OSError as error:
         raise HiveError(f"{path} cannot be written ({error.strerror}); name another file.") from None

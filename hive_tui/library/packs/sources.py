@@ -6,7 +6,6 @@ import re
 import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from hive_tui.core.text import one_line
 from hive_tui.library.packs.clients import Client
@@ -38,7 +37,7 @@ def describe(name: str, source: str, ref: str | None, workspaces: list[Path]) ->
         )
     if not _URL.fullmatch(source):
         raise HiveError(f"{source!r} is neither a folder nor a git URL.")
-    if "://" in source and urlsplit(source).password:
+    if re.match(r"\w+://[^/:]*:[^/]+@", source):
         raise HiveError("hive stores no passwords. Take it out of the URL and use a git credential helper.")
     return Pack(name=name, source=source, kind="git", ref=ref, workspaces=workspaces)
 
