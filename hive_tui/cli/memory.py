@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from hive_tui.cli.app import app
+from hive_tui.cli.app import FREE_TEXT, app
 from hive_tui.cli.calling import call
 from hive_tui.cli.output import AsJson, Cell, age, print_json, print_table, say
 from hive_tui.link.scripting import text_or_input
@@ -27,8 +27,6 @@ Scope = Annotated[
 ]
 Limit = Annotated[int, typer.Option(help="How many at most.")]
 
-# So that a text may begin with a dash, as a Markdown list does.
-FREE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _NOTHING = 'No entry matches. `hive memory add "TEXT"` stores one.'
 
 

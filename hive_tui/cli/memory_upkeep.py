@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
+from hive_tui.cli.app import FREE_TEXT
 from hive_tui.cli.calling import call
-from hive_tui.cli.memory import FREE_TEXT, Body, Id, Kind, Lasting, Scope, Tags, memory, standing
+from hive_tui.cli.memory import Body, Id, Kind, Lasting, Scope, Tags, memory, standing
 from hive_tui.cli.memory_progress import busy, follow_index, show_indexing
 from hive_tui.cli.output import AsJson, print_json, say
 from hive_tui.link.scripting import text_or_input

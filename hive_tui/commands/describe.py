@@ -1,5 +1,6 @@
 """A tool's flat schema and its help, as one caller may see them."""
 
+import inspect
 import types
 import typing
 from typing import Annotated, Any, Literal
@@ -91,9 +92,6 @@ def _signature(command: Command, role: Role) -> str:
 
 def _own_fields(command: Command, role: Role) -> dict[str, Any]:
     fields = command.fields(role)
-    if (
-        "directory" not in vars(command.params).get("__annotations__", {})
-        or command.params.__name__ == "Params"
-    ):
+    if "directory" not in inspect.get_annotations(command.params) or command.params is Params:
         del fields["directory"]
     return dict(sorted(fields.items(), key=lambda item: not item[1].is_required()))

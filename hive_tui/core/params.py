@@ -51,6 +51,10 @@ Strings = Annotated[list[str], BeforeValidator(_listed)]
 """A list, or one string with commas."""
 Milliseconds = Annotated[int, Field(ge=0, le=DAY_MS)]
 ANY_CASE = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+ANY_SPELLING = BeforeValidator(
+    lambda value: "-".join(value.lower().replace("_", " ").split()) if isinstance(value, str) else value
+)
+"""`Depends On` and `depends_on` are both `depends-on`."""
 
 
 class Params(BaseModel):

@@ -49,12 +49,7 @@ class PromptParams(Order):
 async def prompt(call: Call, params: PromptParams) -> dict[str, Any]:
     """The exact text that a spawn with these parameters would add to its agent's prompt. Starts nothing."""
     adapters, environment = call.get(Adapters), await call.get(Environments).of(call.caller)
-    named = (
-        params.agent
-        or params.argv
-        or call.hive.config.get(SpawnSettings, call.caller.project).agent
-        or call.hive.config.get(SpawnSettings, call.caller.project).agent
-    )
+    named = params.agent or params.argv or call.hive.config.get(SpawnSettings, call.caller.project).agent
     if not named and not await adapters.first_installed(call.get(Hosts).local, environment):
         # Prompts can be read before any agent is installed.
         params = params.model_copy(update={"agent": adapters.all()[0].name})

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from hive_tui.commands.declare import Call, Tool
-from hive_tui.core.params import Params, Prose, Said, Strings
+from hive_tui.core.params import ANY_SPELLING, Params, Prose, Said, Strings
 from hive_tui.hivemind import agora_words
 from hive_tui.hivemind.agora import Agora
 from hive_tui.hivemind.agora_rules import Dialogue, Participant, Signal
@@ -13,10 +13,6 @@ from hive_tui.link.errors import HiveError
 from hive_tui.swarm.lings import Lings
 
 tool = Tool("agora", "Argue a question with other lings until all agree.", [Agora])
-
-_ANY_SPELLING = BeforeValidator(
-    lambda value: "-".join(value.lower().replace("_", " ").split()) if isinstance(value, str) else value
-)
 
 
 class DialogueParams(Params):
@@ -59,7 +55,7 @@ class OneDialogue(Params):
 
 
 class DispatchParams(OneDialogue):
-    signal: Annotated[Signal, _ANY_SPELLING] = Field(
+    signal: Annotated[Signal, ANY_SPELLING] = Field(
         description="`propose` and `counter` wipe all earlier answers. `defer` is not agreement."
     )
     message: Prose = Field("", description="The proposal, or your reasons.")

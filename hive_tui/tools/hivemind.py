@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from hive_tui.commands.declare import HUMAN, Call, Tool
 from hive_tui.core.params import ANY_CASE, HUMAN_ONLY, Milliseconds, Params, Prose, Said
 from hive_tui.hivemind.asks import Ask, Asks, Question
+from hive_tui.hivemind.history import past_asks
 from hive_tui.hivemind.inbox import Inbox
 from hive_tui.hivemind.shouts import EventType, Shout, Shouts
 from hive_tui.link.errors import HiveError
@@ -110,6 +111,19 @@ def messages(call: Call, params: MessagesParams) -> dict[str, Any]:
     ling = call.get(Lings).find(call.caller, params.agent_id) if params.agent_id else None
     project = None if params.all_projects else call.caller.project.id
     return {"messages": call.get(Shouts).latest(project, ling.id if ling else None, params.limit)}
+
+
+class HistoryParams(Params):
+    agent_id: str | None = Field(None, description="Only this ling's.")
+    query: str = Field("", description="Words that must all be in the asker's name, the ask or its answer.")
+    limit: int = Field(50, ge=1, le=1000)
+
+
+@tool.command(roles=HUMAN, reads=True)
+def history(call: Call, params: HistoryParams) -> dict[str, Any]:
+    """Asks and their answers, from every project, newest first."""
+    ling = call.get(Lings).find(call.caller, params.agent_id) if params.agent_id else None
+    return {"asks": past_asks(call.get(Asks).store, ling.id if ling else None, params.query, params.limit)}
 
 
 def _outcome(closed: Ask) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from hive_tui.commands.declare import Call, Tool
-from hive_tui.core.params import ANY_CASE, Params
+from hive_tui.core.params import ANY_CASE, ANY_SPELLING, Params
 from hive_tui.memory.entries import Entries
 from hive_tui.memory.graph import RESTS_ON, Direction, Edge, Graph, Relation, Step
 from hive_tui.tools.memory import Scoped, caution
@@ -16,11 +16,7 @@ from hive_tui.tools.memory import Scoped, caution
 tool = Tool("kg", "The knowledge graph: how memory's entries bear on each other.", [Graph])
 
 
-def _spelled(value: object) -> object:
-    return value.strip().lower().replace("_", "-") if isinstance(value, str) else value
-
-
-AnyRelation = Annotated[Relation, BeforeValidator(_spelled)]
+AnyRelation = Annotated[Relation, ANY_SPELLING]
 Relations = Annotated[
     list[AnyRelation], BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)
 ]

@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from hive_tui import __version__
+from hive_tui.core.params import ANY_CASE
 from hive_tui.core.problems import first_problem
 from hive_tui.library.packs import rooted
 from hive_tui.library.packs.clients import Client
@@ -16,10 +17,6 @@ from hive_tui.library.packs.registry import Audience
 from hive_tui.link.errors import HiveError
 
 MANIFEST = "hive-pack.toml"
-
-
-def _lowered(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
 
 
 def _inside(path: str) -> str:
@@ -40,18 +37,17 @@ def _version(text: str) -> str:
     return text
 
 
-_Lowered = BeforeValidator(_lowered)
 _Path = Annotated[str, AfterValidator(_inside)]
 _Version = Annotated[str, Field(max_length=64), AfterValidator(_version)]
-_Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$"), _Lowered]
+_Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$"), ANY_CASE]
 
 
 class Target(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     paths: list[_Path] = Field(min_length=1)
-    agents: list[Annotated[Client, _Lowered]] | None = None
-    scopes: list[Annotated[Audience, _Lowered]] | None = None
+    agents: list[Annotated[Client, ANY_CASE]] | None = None
+    scopes: list[Annotated[Audience, ANY_CASE]] | None = None
     min_hive_version: _Version | None = None
 
     def covers(self, path: str) -> bool:

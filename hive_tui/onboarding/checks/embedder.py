@@ -11,6 +11,7 @@ from hive_tui.core.home import Home
 from hive_tui.link.errors import HiveError
 from hive_tui.memory.indexer.protocol import IndexerError
 from hive_tui.onboarding.doctor import Finding, Setting, refused
+from hive_tui.store.backups import reading
 
 ORDER = 50
 
@@ -38,8 +39,7 @@ def check(setting: Setting) -> Iterator[Finding]:
 
 def _settled(home: Home) -> str:
     """`auto` chooses once, and keeps to it."""
-    uri = f"{home.store_file.as_uri()}?mode=ro"
-    with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(uri, uri=True)) as db:
+    with contextlib.suppress(sqlite3.Error), reading(home.store_file) as db:
         for (settled,) in db.execute("SELECT settled FROM search_index"):
             return str(settled or "auto")
     return "auto"

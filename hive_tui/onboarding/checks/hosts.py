@@ -1,7 +1,6 @@
 """Each host that has been added: whether ssh gets there, and what it has."""
 
 import asyncio
-import contextlib
 import os
 import sqlite3
 
@@ -9,6 +8,7 @@ from hive_tui.hosts import facts
 from hive_tui.hosts.ssh import Ssh
 from hive_tui.link.errors import HiveError
 from hive_tui.onboarding.doctor import Finding, Setting, refused
+from hive_tui.store.backups import reading
 
 ORDER = 80
 
@@ -18,9 +18,7 @@ def check(setting: Setting) -> list[Finding]:
         return await asyncio.gather(*(_visit(name, target) for name, target in hosts))
 
     try:
-        with contextlib.closing(
-            sqlite3.connect(f"{setting.home.store_file.as_uri()}?mode=rw", uri=True)
-        ) as store:
+        with reading(setting.home.store_file) as store:
             hosts = store.execute("SELECT id, target FROM hosts ORDER BY rowid").fetchall()
     except sqlite3.Error:  # There is no store yet, or the store's own check has more to say.
         return []
