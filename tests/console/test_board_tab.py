@@ -127,3 +127,13 @@ async def test_a_plans_steps_can_be_imported_in_order(hive, console):
         await ui.sees_no("--in-order")
         await ui.press("enter")
         await ui.sees("after #1", within="#todo")
+
+
+async def test_a_form_outlasts_a_terminal_with_no_room_for_its_fields(console):
+    async with console() as ui:
+        await ui.type("2cSchema")
+        for width in (22, 21, 20, 8):
+            await ui.resize(width, 24)
+            assert {strip.cell_length for strip in ui.strips()} == {width}
+        await ui.resize(80, 24)
+        await ui.sees("Schema", "All that a ling needs", within="#box")
