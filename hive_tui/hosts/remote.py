@@ -95,12 +95,15 @@ class RemoteHost(Host):
     async def git_route(self, path: Path) -> AsyncIterator[GitRoute]:
         await self.reach()
         async with self._git_sessions:
-            script = f"{shlex.join(self._ssh())} {_PAST_GREETINGS}"
+            riding = self._ssh()
+            script = f"{shlex.join(riding)} {_PAST_GREETINGS}"
             command = shlex.join(["sh", "-c", script, "sh"])
             variables = {"GIT_SSH_COMMAND": command, "GIT_SSH_VARIANT": "simple"}
             try:
                 yield GitRoute(f"hive-host:{path}", shlex.quote(self.facts.programs["git"]), variables)
             except HiveError as error:
+                if self.riding not in (None, riding):
+                    raise HostDown(f"The link to {self.name} broke, and is back; try again.") from None
                 await self._do("nothing")  # which says so if the link is the cause
                 if NO_SESSION in str(error):
                     raise failure(self.name, NO_SESSION) from None

@@ -10,10 +10,14 @@ from unittest import mock
 
 import pytest
 
+from hive_tui.config.sections.hosts import HostSettings
+from hive_tui.hosts.facts import Facts
+from hive_tui.hosts.remote import RemoteHost
 from hive_tui.hosts.ssh import for_any_shell
 from hive_tui.link import far_cli
 from hive_tui.link.errors import HiveError
 from hive_tui.link.far import SPOOLED_PER_REPLY
+from hive_tui.workspace.hosts import HostDown
 from tests.rig.waiting import until
 
 
@@ -21,6 +25,19 @@ def test_no_word_is_left_bare_for_a_login_shell_to_expand():
     words = ["tmux", "=ling-1:", "%self", "it's", ""]
     assert shlex.split(for_any_shell(words)) == words
     assert for_any_shell(words[:3]) == "'tmux' '=ling-1:' '%self'"
+
+
+async def test_git_that_fails_on_a_link_which_is_back_already_is_not_blamed():
+    facts = Facts(
+        data="/d", runtime="/r", python="", shell="", basics={}, programs={"git": "git"}, versions={}, cores=1
+    )
+    host = RemoteHost("far", 1, facts, HostSettings, print)
+    host.riding = ["ssh", "first"]
+    host.tried.set()
+    with pytest.raises(HostDown, match="is back"):
+        async with host.git_route(facts.data):
+            host.riding = ["ssh", "second"]
+            raise HiveError("git fetch failed")
 
 
 def test_text_on_a_host_may_begin_with_a_dash_as_it_may_here(hive, capsys):
