@@ -8,7 +8,7 @@ from textual import on
 
 from hive_tui.console import later
 from hive_tui.console.actions import Action, Group
-from hive_tui.console.look.lines import clip, clock
+from hive_tui.console.look.lines import clip, clock, moment
 from hive_tui.console.look.prose import glimpse, markdown
 from hive_tui.console.records import Shout
 from hive_tui.console.tabs.swarm.sieve import Sieve
@@ -77,5 +77,5 @@ class Feed(Rows[Shout]):
         if shout := self.current:
             lines = markdown(shout.message, self.hive.ink)
             self.app.push_screen(
-                later.Page(shout.agent_name, lines, f"{shout.event_type} · {clock(shout.at)}")
+                later.Page(shout.agent_name, lines, f"{shout.event_type} · {moment(shout.at)}")
             )
