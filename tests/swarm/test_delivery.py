@@ -206,6 +206,7 @@ def test_a_paste_that_the_hub_died_before_recording_is_not_made_again(user):
     first_hub = user.hub_pid()
     task_id = dispatch(user, "ada", "once")
     dispatch(user, "ada", "last")
+    until(lambda: not user.ling("ada")["queued"], 90)  # a call brings the hub back, whenever it dies
     until(lambda: heard.read_text().endswith("last\n"))
     assert heard.read_text() == "once\nlast\n"
     assert user.hub_pid() != first_hub
