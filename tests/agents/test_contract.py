@@ -193,6 +193,8 @@ class Story:
         self.user.wait_state("ada", "exited")
         until(lambda: all(map(has_ended, processes)))
         self.user.call("agent", "resume", agent_id="ada")
+        if self.agent == "gemini":  # see the limit in docs/agents.md
+            self.user.wait_screen("ada", "Write the file")
         task_id = self.send(
             "Where were we?", hivemind("shout", event_type="completed", message="At the shed")
         )
