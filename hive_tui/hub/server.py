@@ -73,6 +73,7 @@ class Hub:
             hive.background(upkeep.care_for_store(hive))
             needed = hive.background(upkeep.while_needed(hive, listener, stays=self.in_process))
             needed.add_done_callback(lambda _: self.leave())
+            stack.callback(needed.cancel)  # or it would take the closed socket for one that was cleaned away
             log.info("Hub %s listens", os.getpid())
             listening()
             await self._leaving.wait()

@@ -108,6 +108,17 @@ def test_events_come_once_and_in_order_through_a_restart(user):
     assert list(itertools.islice(shouts, 2)) == ["two", "three"]
 
 
+def test_a_hub_that_is_leaving_does_not_take_its_socket_for_cleaned_away(user, monkeypatch):
+    monkeypatch.setattr("hive_tui.hub.upkeep.LOOK_SECONDS", 0.001)
+    with in_process(user.home):
+        user.spawn("ada")
+        user.call("agent", "kill", agent_id="ada")  # the hub has a tmux server to end as it leaves
+
+    left = user.home.socket.exists()
+    user.home.socket.unlink(missing_ok=True)
+    assert not left
+
+
 def test_a_store_from_a_newer_hive_is_refused_untouched(user):
     with in_process(user.home):
         pass
