@@ -59,9 +59,17 @@ class Identity:
         return self._lings.as_caller(ling)
 
     def _refuse_lings(self, peer: Peer) -> None:
-        roots = {ling.pid: ling for ling in self._lings.live() if ling.host == LOCAL}
-        for pid in processes.ancestors(peer.pid) if roots else ():
-            if (ling := roots.get(pid)) and processes.is_running(pid, ling.pid_started):
+        lings = [ling for ling in self._lings.live() if ling.host == LOCAL]
+        roots = {ling.pid: ling for ling in lings}
+        # A ling may run before tmux has told us its pid.
+        launching = {ling.id: ling for ling in lings if ling.life == "launching"}
+        for pid in processes.ancestors(peer.pid) if lings else ():
+            ling = roots.get(pid)
+            if not (ling and processes.is_running(pid, ling.pid_started)):
+                ling = (
+                    launching.get(processes.environment_of(pid).get("HIVE_LING", "")) if launching else None
+                )
+            if ling:
                 raise HiveError(
                     f"This runs inside the ling {ling.name}, which cannot act as the human; use your own terminal."
                 )

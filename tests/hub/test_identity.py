@@ -1,9 +1,13 @@
 """Who a caller is comes from its token alone."""
 
+import asyncio
+
 import pytest
 
 from hive_tui.link.errors import HiveError
+from hive_tui.swarm.tmux import Tmux
 from tests.rig.mcp_client import Refused, mcp_session
+from tests.rig.waiting import until
 
 
 async def test_a_ling_cannot_speak_as_another(hive):
@@ -30,6 +34,19 @@ async def test_each_role_sees_and_may_use_only_what_is_its_own(hive):
         with pytest.raises(Refused, match="only for the human"):
             await coordinator.call("agent", "peek", agent_id="ada")
         assert [each["name"] for each in (await coordinator.call("agent", "status"))["agents"]] == ["ada"]
+
+
+def test_the_humans_token_is_refused_inside_a_ling_whose_pid_is_not_yet_known(hive, monkeypatch):
+    said, open_pane = hive.root / "said", Tmux.open
+
+    async def answer_late(*arguments):
+        pane = await open_pane(*arguments)
+        await asyncio.to_thread(until, said.exists)
+        return pane
+
+    monkeypatch.setattr(Tmux, "open", answer_late)
+    hive.spawn("ada", "sh", "-c", f"env -u HIVE_TOKEN hive asks >heard 2>&1; mv heard {said}; cat")
+    assert "cannot act as the human" in said.read_text()
 
 
 def test_the_humans_token_is_refused_inside_a_ling(hive):
