@@ -64,7 +64,10 @@ class Wraps(Service):
         return Workdir(caller.directory, self._hosts.get(caller.host))
 
     async def history(self, caller: Caller) -> History:
-        mark, workdir = self._mark(caller), self.workdir(caller)
+        mark = self._mark(caller)
+        if caller.host not in self._hosts.known:  # it was given up, which is what ended the ling
+            return History(mark, None, [])
+        workdir = self.workdir(caller)
         head = await workdir.head()
         commits = await workdir.commits(mark.head, head, self._since(caller, mark)) if head else []
         return History(mark, head, commits)

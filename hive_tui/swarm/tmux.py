@@ -177,6 +177,8 @@ class Tmux:
         except libtmux.exc.TmuxCommandNotFound:
             missing, self._program = self._program, None
             raise TmuxError(f"{missing} is gone; install tmux again.") from None
+        except OSError as error:
+            raise TmuxError(f"tmux could not be started ({error.strerror}); try again.") from None
         return done.returncode, done.stdout, " ".join(done.stderr)
 
 
