@@ -9,7 +9,6 @@ import getpass
 import os
 import shlex
 import shutil
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +17,7 @@ import psutil
 
 from hive_tui.link.place import Place
 from tests.rig.relay import Relay
+from tests.rig.servers import reserve_port
 from tests.rig.waiting import until
 
 SSHD = "/usr/sbin/sshd"
@@ -54,8 +54,7 @@ class Machine:
         self.host_key = keygen(folder / "key")
         self.authorized_keys = folder / "authorized_keys"
         self.authorized_keys.write_text(client_key)
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        self._port_holder, port = reserve_port()
         settings = {
             "ListenAddress": f"127.0.0.1:{port}",
             "HostKey": folder / "key",
@@ -145,6 +144,7 @@ class Machine:
         self.link.close()
         self._cut_power()
         self._sshd.wait()
+        self._port_holder.close()
         for data in self.disk.glob(".local/share/hive-host/*"):
             shutil.rmtree(f"/tmp/hive-{os.getuid()}-{data.name}", ignore_errors=True)
 
