@@ -92,8 +92,14 @@ class BaseApp(App[None], inherit_bindings=False):
     def follow(self) -> None:
         """Call once the screens that listen to `changed` are up."""
         follower = Follower(self.hub, self.swarm, self._hello["cursor"])
-        # Behind a dialog every change repaints the dimmed screen, so there they are passed on less often.
-        self.run_worker(follower.run(self.changed.publish, lambda: 0.5 if self.screen_stack[1:] else 0.1))
+        self.run_worker(follower.run(self.changed.publish, self._pause_after))
+
+    def _pause_after(self, news: News) -> float:
+        """A key waits for a redraw that is under way, and behind a dialog each is of the whole dimmed screen."""
+        flooded = len(news.events) > 10
+        if flooded and time.monotonic() - self.last_key < 1:
+            return 0.75
+        return 0.5 if self.screen_stack[1:] else 0.25 if flooded else 0.1
 
     def on_unmount(self) -> None:
         self.hub.client.close()

@@ -31,7 +31,7 @@ class Follower:
         self._heard: queue.Queue[Event | Snapshot | _Link] = queue.Queue(_BACKLOG)
         self._any, self._urgent, self._stopped = asyncio.Event(), asyncio.Event(), threading.Event()
 
-    async def run(self, tell: Callable[[News], None], pause: Callable[[], float]) -> None:
+    async def run(self, tell: Callable[[News], None], pause: Callable[[News], float]) -> None:
         """Tells the news at most once a `pause`, so a flood costs one redraw; an ask cuts the pause short."""
         self._loop = asyncio.get_running_loop()
         try:
@@ -41,15 +41,13 @@ class Follower:
         finally:
             self._stopped.set()
 
-    async def _pass_on(self, tell: Callable[[News], None], pause: Callable[[], float]) -> None:
+    async def _pass_on(self, tell: Callable[[News], None], pause: Callable[[News], float]) -> None:
         while await self._any.wait():
             self._any.clear()
             self._urgent.clear()
             tell(news := self._take_in())
             with suppress(TimeoutError):
-                await asyncio.wait_for(
-                    self._urgent.wait(), max(pause(), 0.25 if len(news.events) > 10 else 0)
-                )
+                await asyncio.wait_for(self._urgent.wait(), pause(news))
 
     def _take_in(self) -> News:
         swarm, events, reloaded = self._swarm, [], False
