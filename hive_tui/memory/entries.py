@@ -95,14 +95,17 @@ class Entries(Service):
         self.expire()
         where, values = selection.where()
         order = f"{'pinned DESC, ' if pinned_first else ''}created DESC, number DESC"
-        page = f"SELECT number FROM entries WHERE {where} ORDER BY {order} LIMIT ? OFFSET ?"
+        # Left to itself, SQLite takes an index by type here, and sorts every entry.
+        index = "" if selection.type or selection.tags else "INDEXED BY entries_by_age"
+        page = f"SELECT number FROM entries {index} WHERE {where} ORDER BY {order} LIMIT ? OFFSET ?"
         sql = f"SELECT * FROM entries WHERE number IN ({page}) ORDER BY {order}"
         return self.store.all(Entry, sql, *values, limit, offset)
 
     def count(self, selection: Selection) -> int:
         self.expire()
         where, values = selection.where()
-        return int(self.store.value(f"SELECT count(*) FROM entries WHERE {where}", *values))
+        total = "count(*) FROM entries" if selection.tags else "total(count) FROM entry_counts"
+        return int(self.store.value(f"SELECT {total} WHERE {where}", *values))
 
     def expiring(self, scopes: Sequence[str], seconds: float, limit: int) -> list[Entry]:
         """Soonest first."""
