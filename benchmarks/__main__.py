@@ -68,14 +68,10 @@ def compare(server_program: str | None) -> None:
 
 
 def grow() -> None:
-    sizes = []
-    for share in (0.1, 1):
-        with throwaway_user() as user:
-            sizes.append(scale.measure(user, share))
+    figures = scale.measure()
     print_row("p50 (ms)", "Full size", "A tenth", "Target")
     print_row(*["---"] * 4)
-    for name, small in sizes[0].items():
-        large = sizes[1][name]
+    for name, (small, large) in figures.items():
         print_row(
             name,
             shown(large),

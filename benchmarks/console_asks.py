@@ -35,7 +35,7 @@ def main(rounds: int = 10) -> None:
             for label, filling in {"the help page": None, **FILLINGS}.items():
                 times, cpu = [], 0.0
                 for _ in range(rounds):
-                    drain(terminal, 0.7)
+                    drain(terminal, 1.2)  # an ask does not open within a second of a key
                     used, start = sum(console.cpu_times()[:2]), time.perf_counter()
                     if filling is None:
                         os.write(terminal, b"?")

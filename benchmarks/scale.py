@@ -2,12 +2,16 @@
 
 import asyncio
 import contextlib
+import itertools
+import os
 import random
 import time
+from collections.abc import Callable, Iterator
+from unittest import mock
 
 from benchmarks.floors import first_paint
 from benchmarks.ours import bridge_of, shout
-from benchmarks.rig import Figures, median_of, milliseconds
+from benchmarks.rig import in_turns, median_of, milliseconds, throwaway_user
 from hive_tui.memory.entry import Author
 from hive_tui.memory.service import Memory
 from hive_tui.runtime import Hive
@@ -18,7 +22,8 @@ CALLS = {
     "memory add": lambda client, n: client.call(
         "memory", command="add", type="note", content=f"New note {n}"
     ),
-    "memory query": lambda client, n: client.call("memory", command="metadata", type="decision"),
+    "memory query, one type": lambda client, n: client.call("memory", command="metadata", type="decision"),
+    "memory query, all types": lambda client, n: client.call("memory", command="metadata"),
     "memory search": lambda client, n: client.call(
         "memory", command="search", query=f"word{n} word{n + 500}"
     ),
@@ -27,17 +32,31 @@ CALLS = {
 }
 
 
-def measure(user: User, share: float) -> Figures:
-    lings = [user.call("agent", "spawn", name=f"ling{n:03}", argv=["cat"]) for n in range(int(200 * share))]
-    user.kill_hub()
-    asyncio.run(_fill(user, lings, share))
-    Backups(user.home.store_file).make()  # so that the hub does not make its first one meanwhile
-    with contextlib.closing(bridge_of(user, "ling000")) as client:
-        figures = {
-            name: median_of(100, lambda n, call=call: milliseconds(call, client, n))
-            for name, call in CALLS.items()
-        }
-    return {**figures, "console start": median_of(9, lambda _: first_paint([HIVE], user.repo, b"ling001"))}
+def measure() -> dict[str, list[float]]:
+    """Each figure at a tenth, and at full size."""
+    with _grown(0.1) as small, _grown(1) as large:
+        return {name: in_turns(9, small[name], large[name]) for name in small}
+
+
+@contextlib.contextmanager
+def _grown(share: float) -> Iterator[dict[str, Callable[[], float]]]:
+    with throwaway_user() as user:
+        names = [f"ling{number:03}" for number in range(int(200 * share))]
+        lings = [user.call("agent", "spawn", name=name, argv=["cat"]) for name in names]
+        user.kill_hub()
+        asyncio.run(_fill(user, lings, share))
+        Backups(user.home.store_file).make()  # so that the hub does not make its first one meanwhile
+        environment, numbers = dict(os.environ), itertools.count()
+
+        def start() -> float:
+            with mock.patch.dict(os.environ, environment, clear=True):
+                return first_paint([HIVE], user.repo, b"ling001")
+
+        def timed(call: Callable[..., object]) -> Callable[[], float]:
+            return lambda: median_of(15, lambda _: milliseconds(call, client, next(numbers)))
+
+        with contextlib.closing(bridge_of(user, names[0])) as client:
+            yield {**{name: timed(call) for name, call in CALLS.items()}, "console start": start}
 
 
 async def _fill(user: User, lings: list[dict[str, str]], share: float) -> None:
