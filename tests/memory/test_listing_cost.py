@@ -6,10 +6,8 @@ import random
 import pytest
 
 from hive_tui.memory.entries import Entries, Selection
-from hive_tui.memory.entry import GLOBAL, Author
+from hive_tui.memory.entry import GLOBAL
 from tests.rig.memory import SCOPE
-
-HUMAN = Author("human", "human", "human")
 
 
 @pytest.mark.parametrize(("kind", "pinned_first"), [(None, False), ("decision", False), ("decision", True)])
@@ -19,7 +17,7 @@ async def test_a_page_reads_no_more_in_a_store_ten_times_the_size(mind, kind, pi
     def steps_after_adding(numbers):
         with store.transaction():
             for number in numbers:
-                mind.memory.add(HUMAN, (SCOPE, GLOBAL)[number % 2], "decision", f"Rule {number}", [])
+                mind.add(f"Rule {number}", "decision", scope=(SCOPE, GLOBAL)[number % 2])
         steps = []
         store._db.set_progress_handler(lambda: steps.append(1), 1)
         page, total = entries.newest(selection, 5, pinned_first=pinned_first), entries.count(selection)
@@ -37,7 +35,7 @@ async def test_totals_follow_every_change_of_an_entry(mind):
     scopes, kinds, states = [SCOPE, GLOBAL], ["note", "decision"], ["live", "expired", "released"]
     for number in range(150):
         if not kept or (step := chance.choice(["add", "change", "expire", "delete"])) == "add":
-            kept.append(mind.memory.add(HUMAN, SCOPE, "note", f"Rule {number}", [])[0])
+            kept.append(mind.add(f"Rule {number}"))
         elif step == "change":
             scope, kind, state = map(chance.choice, (scopes, kinds, states))
             entries.save(chance.choice(kept).but(scope=scope, type=kind, state=state))

@@ -66,8 +66,8 @@ class Mind:
         await self.stop()
         await self.start()
 
-    def add(self, content, kind="note", tags=()):
-        return self.memory.add(Author("human", "human", "human"), SCOPE, kind, content, tags)[0]
+    def add(self, content, kind="note", tags=(), scope=SCOPE):
+        return self.memory.add(Author("human", "human", "human"), scope, kind, content, tags)[0]
 
     def learn(self):
         return {name: self.add(content).id for name, content in FACTS.items()}
