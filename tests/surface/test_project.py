@@ -28,3 +28,15 @@ def test_relink_loses_nothing(hive):
     hive.repo.rename(hive.root / "gone")
     with pytest.raises(HiveError, match="already has cards"):
         other.call("project", "relink", {"project": "shop"})
+
+
+def test_relink_goes_ahead_once_the_new_places_entries_are_deleted(hive):
+    hive.call("kanban", "create", title="Kept")
+    there = hive.connect(hive.repo.rename(hive.root / "moved"))
+    entry = there.call("memory", "add", {"content": "In the way"})["id"]
+    with pytest.raises(HiveError, match="already has entries"):
+        there.call("project", "relink", {"project": "shop"})
+    there.call("memory", "release", {"id": entry})
+    there.call("memory", "cleanup", {})
+    there.call("project", "relink", {"project": "shop"})
+    assert [card["title"] for card in there.call("kanban", "list")["cards"]] == ["Kept"]

@@ -3,7 +3,8 @@ DROP INDEX entries_by_age;
 CREATE INDEX entries_by_age ON entries (scope, state, created);
 CREATE INDEX entries_by_type ON entries (scope, state, type, created);
 
--- A listing's total, without reading what it counts. No row stays at zero.
+-- A listing's total, without reading what it counts.
+-- No row stays at zero, since a relink takes any row of a project for something that it would lose.
 CREATE TABLE entry_counts (
     scope TEXT NOT NULL,
     state TEXT NOT NULL,
