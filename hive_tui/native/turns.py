@@ -24,6 +24,9 @@ def take_turns(turn: Callable[[str], str], session: str | None = None) -> None:
     composer.app.after_render += lambda app: _show(
         "busy" if app.is_done else "draft" if app.current_buffer.text else "empty"
     )
+    # prompt_toolkit turns the marks off for a moment at each resize, when each pasted line would be a prompt.
+    unmark_pastes = composer.output.disable_bracketed_paste
+    composer.output.disable_bracketed_paste = lambda: None  # type: ignore[method-assign]
     # Ctrl+C counts only inside a turn; between two it must not end the program.
     signal.signal(signal.SIGINT, lambda *_: None)
     tell("ready", session=session)
@@ -34,6 +37,9 @@ def take_turns(turn: Callable[[str], str], session: str | None = None) -> None:
             continue
         except EOFError:
             return
+        finally:
+            unmark_pastes()
+            composer.output.flush()
         if prompt.strip():
             tell("turn_ended", **_outcome(turn, prompt))
 
